@@ -1,0 +1,1 @@
+"""Runs the same TensorFlow work through several bindings and tells where they disagree."""

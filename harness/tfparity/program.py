@@ -1,0 +1,123 @@
+"""The whole contract between the orchestrator and a worker: programs go one way, outcomes the other."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct, msgpack
+
+
+class Node(Struct, frozen=True, tag=True, array_like=True, gc=False):
+    """Anything that crosses the channel."""
+
+
+class Array(Node, frozen=True):
+    """A tensor's value. Elements are little-endian in `data`, or in `strings` when the dtype is `string`."""
+
+    dtype: str
+    shape: tuple[int, ...]
+    data: bytes = b""
+    strings: tuple[bytes, ...] = ()
+
+
+class Ref(Node, frozen=True):
+    """What an earlier step returned, or one item of it."""
+
+    register: int
+    item: int | str | None = None
+
+
+class Items(Node, frozen=True):
+    """A list; a driver receives it as a `list`."""
+
+    items: tuple[Argument, ...]
+
+
+class Fields(Node, frozen=True):
+    """A mapping; a driver receives it as a `dict`."""
+
+    fields: dict[str, Argument]
+
+
+class Bytes(Node, frozen=True):
+    """Bytes; a driver receives them as `bytes`."""
+
+    data: bytes
+
+
+class File(Node, frozen=True):
+    """A file or folder outside the program. The digest makes its content part of the reference cache's key."""
+
+    path: str
+    digest: str
+
+
+class Block(Node, frozen=True):
+    """Nested steps. A driver receives a callable that binds `parameters`, runs the steps and returns `result`."""
+
+    steps: tuple[Step, ...]
+    parameters: tuple[int, ...] = ()
+    result: Argument = None
+
+
+Argument = Array | Ref | Items | Fields | Bytes | File | Block | str | int | float | bool | None
+
+
+class Step(Struct, frozen=True, array_like=True, gc=False):
+    """`verb` is `module.function` in the driver's package, or in `worker/verbs` when no binding is involved."""
+
+    verb: str
+    arguments: tuple[Argument, ...]
+    register: int
+
+
+class Program(Struct, frozen=True, array_like=True, gc=False):
+    steps: tuple[Step, ...]
+    fresh: bool = False
+    """Runs in a worker of its own, which has made no TensorFlow call before and makes none after."""
+    timeout: float = 30.0
+
+
+class Failure(Node, frozen=True):
+    """An error that the binding raised."""
+
+    kind: Literal["refused", "no-kernel", "broke"]
+    """`refused` is any deliberate error; `broke` is an accident, such as a null dereference or a bad cast."""
+    type: str
+    message: str
+    origin: str = ""
+    """The function of the binding that raised it, when that was not a status from the core."""
+    verb: str = ""
+
+
+Seen = Array | Failure | str | int | float | bool | None
+Status = Literal["ran", "unsupported", "harness-error", "crash", "timeout"]
+
+
+class Outcome(Node, frozen=True):
+    """What one program did on one target. The last two statuses are filled in by the orchestrator."""
+
+    status: Status
+    seen: dict[str, Seen] = {}
+    failure: Failure | None = None
+    """The binding's error that ended a program early."""
+    detail: str = ""
+    """Why the status is not `ran`."""
+    log: str = ""
+    """The end of what the process wrote to stdout and stderr meanwhile."""
+    spent: bool = False
+    """The worker cannot be trusted any more, and has left."""
+    trace: tuple[bytes, ...] = ()
+    """The recorded host calls, when they were asked for."""
+
+
+class Trace(Node, frozen=True):
+    """One recorded host call, sent before it is made so that a crash cannot lose it."""
+
+    record: bytes
+
+
+encode = msgpack.Encoder().encode
+decode_program = msgpack.Decoder(Program).decode
+decode_outcome = msgpack.Decoder(Outcome).decode
+decode_reply = msgpack.Decoder(Outcome | Trace).decode

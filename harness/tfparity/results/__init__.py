@@ -1,0 +1,1 @@
+"""What a run stores: records, and the result folder."""

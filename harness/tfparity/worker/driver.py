@@ -1,0 +1,29 @@
+"""What a binding's driver is.
+
+`drivers/<binding>/driver.py` holds a `Driver` class. The host imports that module before it forks, so importing it may
+load Python packages but must start no runtime or thread. Every other module of the package holds verbs: the step
+`ops.call` is the function `call(driver, *arguments)` in `drivers/<binding>/ops.py`. `docs/drivers.md` lists them.
+"""
+
+from typing import Any, Protocol
+
+from tfparity.program import Array, Failure
+
+
+class Driver(Protocol):
+    def read(self, value: Any) -> Array | str:
+        """The content of an eager or host tensor, by the most reliable route; for anything else, its kind."""
+
+    def failure(self, error: Exception) -> Failure | None:
+        """What the binding raised, or None when the error is ours or the bridge's."""
+
+    def finish(self) -> bool:
+        """Frees what the program made, and tells whether this process can be trusted with another."""
+
+
+class Unsupported(Exception):
+    """The binding has no such API, dtype or gradient. The message names it."""
+
+
+class Refusal(Exception):
+    """A refusal that the binding expresses by other means than an error of its own, such as a read-only buffer."""

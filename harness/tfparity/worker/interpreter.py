@@ -1,0 +1,126 @@
+"""Runs a program's steps: resolves arguments, calls verbs, and sorts what goes wrong by whose error it is."""
+
+import functools
+import importlib
+import importlib.util
+import traceback
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec import structs
+
+from tfparity.program import (
+    Argument,
+    Array,
+    Block,
+    Bytes,
+    Failure,
+    Fields,
+    File,
+    Items,
+    Outcome,
+    Program,
+    Ref,
+    Seen,
+    Step,
+)
+from tfparity.target import Target
+from tfparity.worker.driver import Driver, Refusal, Unsupported
+
+_PLAIN = frozenset({Array, Failure, str, int, float, bool, type(None)})
+
+
+class Interpreter:
+    def __init__(self, driver: Driver, target: Target) -> None:
+        self.driver = driver
+        self.target = target
+        self.registers: dict[int, Any] = {}
+        self.seen: dict[str, Seen] = {}
+        self._failed: tuple[str, Exception] | None = None
+
+    def run(self, program: Program) -> Outcome:
+        try:
+            outcome = Outcome("ran", self.seen, self.attempt(lambda: self._run(program.steps)))
+        except Unsupported as gap:
+            outcome = Outcome("unsupported", detail=str(gap))
+        except Exception:
+            outcome = Outcome("harness-error", detail=traceback.format_exc(limit=-6))
+        self.registers.clear()
+        return outcome if self.driver.finish() else structs.replace(outcome, spent=True)
+
+    def attempt(self, work: Callable[[], object]) -> Failure | None:
+        """Runs `work` and returns the binding's error, if any. Our own errors and `Unsupported` pass through."""
+        try:
+            work()
+        except Exception as error:
+            # A binding may wrap what a nested block raised; the innermost error tells whose it is.
+            verb, innermost = self._failed or ("", error)
+            self._failed = None
+            if isinstance(innermost, Refusal):
+                return Failure("refused", "Refusal", str(innermost), verb=verb)
+            failure = None if isinstance(innermost, Unsupported) else self.driver.failure(innermost)
+            if failure is None:
+                raise innermost from None
+            return structs.replace(failure, verb=verb)
+        return None
+
+    def observe(self, label: str, value: Any) -> None:
+        if type(value) in (list, tuple):
+            self.seen[f"{label}.count"] = len(value)
+            for index, item in enumerate(value):
+                self.observe(f"{label}[{index}]", item)
+        elif type(value) is dict:
+            for key, item in value.items():
+                self.observe(f"{label}.{key}", item)
+        else:
+            self.seen[label] = value if type(value) in _PLAIN else self.driver.read(value)
+
+    def _run(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            try:
+                verb, shared = _verb(self.target.driver, step.verb)
+                arguments = [self._resolve(argument) for argument in step.arguments]
+                self.registers[step.register] = verb(self if shared else self.driver, *arguments)
+            except Exception as error:
+                self._failed = self._failed or (step.verb, error)
+                raise
+            self._failed = None
+
+    def _resolve(self, argument: Argument) -> Any:
+        if type(argument) is Ref:
+            value = self.registers[argument.register]
+            return value if argument.item is None else value[argument.item]
+        if type(argument) is Items:
+            return [self._resolve(item) for item in argument.items]
+        if type(argument) is Fields:
+            return {name: self._resolve(item) for name, item in argument.fields.items()}
+        if type(argument) is Block:
+            return self._callable(argument)
+        if type(argument) is Bytes:
+            return argument.data
+        if type(argument) is File:
+            return argument.path
+        return argument
+
+    def _callable(self, block: Block) -> Callable[..., Any]:
+        def body(*values: Any) -> Any:
+            self.registers.update(zip(block.parameters, values, strict=True))
+            self._run(block.steps)
+            return self._resolve(block.result)
+
+        return body
+
+
+@functools.cache
+def _verb(driver: str, name: str) -> tuple[Callable[..., Any], bool]:
+    """The verb's function, and whether it is one that all bindings share."""
+    module, function = name.rsplit(".", 1)
+    shared = importlib.util.find_spec(f"tfparity.worker.verbs.{module.split('.')[0]}") is not None
+    package = "tfparity.worker.verbs" if shared else f"tfparity.drivers.{driver}"
+    try:
+        return getattr(importlib.import_module(f"{package}.{module}"), function), shared
+    except (ModuleNotFoundError, AttributeError):
+        # The C API has no hand-written layer to mirror; in a binding's driver a missing verb is our gap.
+        if driver == "capi":
+            raise Unsupported(f"the C API has no counterpart of {name}") from None
+        raise

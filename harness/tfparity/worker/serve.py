@@ -1,0 +1,36 @@
+"""A worker's loop: read a batch, and answer each program as soon as it has run."""
+
+import os
+import socket
+import traceback
+from collections.abc import Callable
+
+from msgspec import msgpack, structs
+
+from tfparity.program import Outcome, Trace, decode_program, encode
+from tfparity.target import Target
+from tfparity.worker import seam
+from tfparity.worker.channel import HEADER, Batch, log_tail, send
+from tfparity.worker.driver import Driver
+from tfparity.worker.interpreter import Interpreter
+
+
+def serve(start_driver: Callable[[Target], Driver], target: Target, channel: socket.socket) -> None:
+    stream = channel.makefile("rb")
+    driver: Driver | None = None
+    while header := stream.read(HEADER.size):
+        batch = msgpack.decode(stream.read(HEADER.unpack(header)[0]), type=Batch)
+        if batch.record:
+            seam.start(target.driver, lambda record: send(channel, encode(Trace(record))))
+        for program in batch.programs:
+            try:
+                driver = driver or start_driver(target)
+                outcome = Interpreter(driver, target).run(decode_program(program))
+            except Exception:
+                outcome = Outcome("harness-error", detail=traceback.format_exc(), spent=True)
+            if log := log_tail(2):
+                os.ftruncate(2, 0)
+                outcome = structs.replace(outcome, log=log)
+            send(channel, encode(outcome))
+            if outcome.spent:
+                return
