@@ -1,0 +1,130 @@
+"""Python's TensorFlow: one environment for each release, or a maintainer's interpreter left as it is."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, json
+
+from tfparity.errors import SetupError, UsageError
+from tfparity.provision import store
+from tfparity.provision.releases import PYTHON, nearest
+from tfparity.provision.uv import interpreter, uv
+from tfparity.target import Install, Spec
+
+DESCRIBE = """
+import importlib.metadata as metadata, importlib.util as util, json, sys
+found = util.find_spec("tensorflow")
+names = ["tensorflow", "tensorflow_cpu", "tf_nightly", "tf_nightly_cpu", "tensorflow_gpu"]
+versions = [each.version for name in names for each in metadata.distributions(name=name)]
+print("tfparity", json.dumps({
+    "python": sys.version_info[:3],
+    "search": [entry for entry in sys.path if entry],
+    "package": found and found.origin,
+    "version": versions[0] if versions else "unknown",
+}))
+"""
+
+
+class Environment(Struct, frozen=True):
+    interpreter: str
+    folder: str
+    python: tuple[int, int, int]
+    search: list[str]
+    package: str
+    """TensorFlow's `__init__.py`."""
+    version: str
+
+
+def install(spec: Spec, gpu: bool) -> Install:
+    if spec.path:
+        found = _own(Path(spec.path))
+        state = _packages(found), _files(found)
+        environment = {"PYTHONPATH": str(Path(found.folder, "packages"))}
+    else:
+        found = _release(str(spec.version))
+        state = _packages(found), found.version
+        environment = {}
+    fingerprint = store.digest(found.python, state)
+    folder = Path(found.folder, "derived", fingerprint)
+    folder.mkdir(parents=True, exist_ok=True)
+    return Install(spec, found.version, found.interpreter, fingerprint, str(folder), environment)
+
+
+def _release(version: str) -> Environment:
+    release = nearest("python", version)
+    listed = version.split(".")[:2] == release.core.split(".")[:2]
+    packages = [f"tensorflow=={version}", "msgspec>=0.19", *(release.packages if listed else ["tf_keras"])]
+
+    def build(folder: Path) -> Environment:
+        from tfparity.provision.tools import ToolError
+
+        python = folder / "env/bin/python"
+        base = interpreter(release.pythons)
+        uv(f"making an environment for python@{version}", folder, "venv", "--no-project", "--python", base, "env")
+        try:
+            doing = f"installing TensorFlow {version} for Python"
+            uv(doing, folder, "pip", "install", "--compile-bytecode", "--python", python, *packages)
+        except ToolError as error:
+            if version not in PYTHON and "no version of tensorflow" in " ".join(error.output.split()):
+                raise UsageError(
+                    f"unknown version python@{version}: the package index has no such TensorFlow"
+                ) from None
+            raise
+        return _describe(python, folder)
+
+    def revision(found: Environment) -> str:
+        return str(all(Path(file).exists() for file in (found.interpreter, found.package)))
+
+    return store.entry(f"python/{version}", packages, Environment, build, revision)
+
+
+def _own(path: Path) -> Environment:
+    python = path / "bin/python" if path.is_dir() else path
+    if not (python.is_file() and os.access(python, os.X_OK)):
+        raise UsageError(f"python@{path} is not a Python interpreter or a virtual environment")
+
+    def build(folder: Path) -> Environment:
+        found = _describe(python, folder)
+        doing = f"fetching msgspec for {python}, into the cache"
+        uv(doing, folder, "pip", "install", "--python", python, "--target", "packages", "msgspec>=0.19")
+        return found
+
+    def revision(found: Environment) -> str:
+        return store.digest(store.present([python, found.package]), python.resolve(), _packages(found))
+
+    return store.entry("python/own", str(python), Environment, build, revision)
+
+
+def _describe(python: Path, folder: Path) -> Environment:
+    from tfparity.provision.tools import run
+
+    cure = "Name a Python interpreter that has TensorFlow installed."
+    output = run(f"inspecting {python}", [python, "-B", "-c", DESCRIBE], folder, cure, {"PYTHONPATH": ""})
+    answers = [line.removeprefix("tfparity ") for line in output.splitlines() if line.startswith("tfparity {")]
+    if not answers:
+        raise UsageError(f"{python} is not a Python interpreter")
+    facts = json.decode(answers[0])
+    if facts["python"] < [3, 10]:
+        raise SetupError("{} is Python {}.{}, and workers need 3.10 or newer.".format(python, *facts["python"]))
+    if not facts["package"]:
+        raise SetupError(f"{python} has no TensorFlow.\n{cure}")
+    return msgspec.convert({**facts, "interpreter": str(python), "folder": str(folder)}, Environment)
+
+
+def _packages(found: Environment) -> list[str]:
+    """Every installed distribution, by name and version."""
+    folders = [folder for folder in map(Path, found.search) if folder.is_dir()]
+    return sorted(file.name for folder in folders for file in folder.glob("*-info"))
+
+
+def _files(found: Environment) -> str:
+    """TensorFlow's own code, which a maintainer rebuilds without changing its version."""
+    return store.content(_code(Path(found.package).parent))
+
+
+def _code(package: Path) -> Iterator[str]:
+    for folder, children, names in os.walk(package):
+        children[:] = [child for child in children if child not in ("include", "__pycache__")]
+        yield from (f"{folder}/{name}" for name in names if name.endswith(".py") or ".so" in name)

@@ -1,0 +1,53 @@
+"""Reads `BINDING`, `BINDING@VERSION` and `BINDING@PATH`."""
+
+import os
+import re
+
+from tfparity.errors import UsageError
+from tfparity.provision.releases import DEFAULTS, TABLES, numbers
+from tfparity.target import BINDINGS, Spec
+
+VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,3}([-.]?[A-Za-z][A-Za-z0-9.-]{0,40})?")
+
+
+def releases(binding: str) -> tuple[str, ...]:
+    """The listed releases, oldest first."""
+    return tuple(TABLES[binding])
+
+
+def parse_spec(text: str) -> Spec:
+    binding, at, which = text.strip().partition("@")
+    if binding not in BINDINGS:
+        raise UsageError(f"unknown binding {binding!r}: choose from {', '.join(BINDINGS)}")
+    if not at:
+        return Spec(binding, DEFAULTS[binding])
+    if not which:
+        raise UsageError(f"{binding}@ needs a version or a path after the @")
+    if VERSION.fullmatch(which):
+        return Spec(binding, _version(binding, which))
+    # Links stay unresolved: a virtual environment's interpreter is one.
+    path = os.path.abspath(os.path.expanduser(which))  # noqa: PTH100, PTH111
+    if not os.path.exists(path):  # noqa: PTH110
+        raise UsageError(f"{binding}@{which} is neither a version ({_choices(binding)}) nor a path that exists")
+    return Spec(binding, path=path)
+
+
+def _version(binding: str, asked: str) -> str:
+    listed = releases(binding)
+    series = [version for version in listed if f"{version}.".startswith(f"{asked}.")]
+    if series:
+        return series[-1]
+    wanted = numbers(asked)
+    newer = wanted > numbers(listed[-1])
+    preview = not asked.replace(".", "").isdecimal() and wanted >= numbers(listed[0])
+    # Python's table has only the last patch of each series.
+    earlier_patch = binding == "python" and any(
+        numbers(version)[:2] == wanted[:2] and len(wanted) == 3 and wanted < numbers(version) for version in listed
+    )
+    if not (newer or preview or earlier_patch):
+        raise UsageError(f"unknown version {binding}@{asked}: choose from {_choices(binding)}")
+    return f"{asked}.0" if asked.count(".") == 1 and not preview else asked
+
+
+def _choices(binding: str) -> str:
+    return ", ".join(releases(binding)) + " or a newer release"

@@ -1,0 +1,89 @@
+"""Cache entries: folders that are built once, under a lock, and count only when their record has been written."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from msgspec import DecodeError, Struct, json
+
+from tfparity.locations import cache_root
+
+T = TypeVar("T")
+RECORD = "ready.json"
+
+
+class _Record(Struct, Generic[T]):
+    value: T
+    revision: str
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def content(files: Iterable[str | Path]) -> str:
+    """A digest of the files' names and bytes. A file is read again only once the file system says it was touched."""
+    paths = sorted(map(Path, files))
+    stats = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in map(os.stat, paths)]
+    memo = cache_root() / "digests" / digest(paths)
+    stamp = digest(stats)
+    if memo.exists():
+        seen, _, known = memo.read_text().partition(" ")
+        if seen == stamp and len(known) == len(stamp):
+            return known
+    result = digest([(path.name, _sha256(path)) for path in paths])
+    memo.parent.mkdir(parents=True, exist_ok=True)
+    memo.write_text(f"{stamp} {result}")
+    return result
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def sources(*files: Path) -> str:
+    """A digest of a few small files of our own."""
+    return digest([file.read_bytes() for file in files])
+
+
+def present(files: Iterable[str | Path]) -> str:
+    """The revision of files that never change in place: it only notices one that is gone or cut short."""
+    return digest([Path(file).stat().st_size for file in files])
+
+
+def entry(name: str, identity: object, kind: type[T], build: Callable[[Path], T], revision: Callable[[T], str]) -> T:
+    """What `build` made of the folder `name`, built again whenever its `revision` has changed or cannot be taken."""
+    folder = cache_root() / f"{name}-{digest(identity)[:10]}"
+    ready = _ready(folder, kind, revision)
+    if ready:
+        return ready.value
+
+    import shutil
+
+    from tfparity.provision.locks import locked
+
+    with locked(folder):
+        ready = _ready(folder, kind, revision)
+        if ready:
+            return ready.value
+        (folder / RECORD).unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        try:
+            value = build(folder)
+            (folder / RECORD).write_bytes(json.encode(_Record(value, revision(value))))
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return value
+
+
+def _ready(folder: Path, kind: type[T], revision: Callable[[T], str]) -> _Record[T] | None:
+    try:
+        record = json.decode((folder / RECORD).read_bytes(), type=_Record[kind])  # type: ignore[valid-type]
+        return record if record.revision == revision(record.value) else None
+    except (OSError, DecodeError):
+        return None
