@@ -21,14 +21,15 @@ def repeat(run: Interpreter, times: int, body: Callable[[], Any]) -> None:
         body()
 
 
-def call(run: Interpreter, body: Callable[..., Any], arguments: list[Any]) -> Any:
-    return body(*arguments)
+def same(run: Interpreter, value: Any) -> Any:
+    return value
 
 
 def by_binding(run: Interpreter, bodies: dict[str, Callable[[], Any]]) -> Any:
-    if run.target.driver not in bodies:
+    body = bodies.get(run.target.driver) or bodies.get("others")
+    if body is None:
         raise Unsupported(f"this is API of {' and '.join(bodies)} only")
-    return bodies[run.target.driver]()
+    return body()
 
 
 def logged(run: Interpreter, text: str) -> bool:

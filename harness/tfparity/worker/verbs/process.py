@@ -1,5 +1,6 @@
 """Facts about the worker's own process."""
 
+import ctypes
 import gc
 import os
 import re
@@ -20,4 +21,5 @@ def library(run: Interpreter) -> str | None:
 
 def resident_bytes(run: Interpreter) -> int:
     gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

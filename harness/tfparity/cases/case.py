@@ -1,0 +1,95 @@
+"""The records that a suite hands to the engine."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from tfparity.program import Outcome, Program, Seen
+
+
+class Tolerance(Struct, frozen=True):
+    """Two numbers agree when they are within `absolute + relative * |expected|`."""
+
+    relative: float
+    absolute: float
+
+
+BIT_FOR_BIT = Tolerance(0.0, 0.0)
+
+
+class Equal(Struct, frozen=True):
+    """An invariant: what was seen under `label` equals `value`, or what was seen under `other`."""
+
+    label: str
+    value: Seen = None
+    other: str | None = None
+
+
+class Holds(Struct, frozen=True):
+    """An invariant: `test` accepts what was seen under `label`, given as a NumPy array when it is a tensor."""
+
+    label: str
+    test: Callable[[Any], bool]
+    wanted: str
+
+
+class Derived(Struct, frozen=True):
+    """An observation computed from others, such as the product of a decomposition's factors."""
+
+    label: str
+    compute: Callable[..., Any]
+    sources: tuple[str, ...]
+
+
+class Variant(Struct, frozen=True):
+    """One program, and how to judge what it observes."""
+
+    name: str
+    program: Program
+    invariants: tuple[Equal | Holds, ...] = ()
+    derived: tuple[Derived, ...] = ()
+    uncompared: frozenset[str] = frozenset()
+    """Labels that are not held against the reference's."""
+    tolerance: Tolerance | None = None
+    """None takes the default of each dtype."""
+    cause: str = ""
+    """Failing variants with one cause form one finding; the default is the case's."""
+    repeats: int = 1
+    stable: bool = True
+    """False for work that differs from itself, which is never kept in the reference cache."""
+    remark: str = ""
+    """Added to the result's message, such as that internal API was needed, or why a difference is deliberate."""
+    bindings: tuple[str, ...] = ()
+    """The only targets' bindings that this variant is about; the reference always runs it."""
+    handover: Callable[[Mapping[str, Seen]], Program] | None = None
+    """Makes a second program of what the first observed. The reference runs it, and the target answers for both."""
+
+
+class Context(Protocol):
+    """Lets a suite run a program while it makes its cases."""
+
+    def ask(self, program: Program, binding: str | None = None) -> Outcome:
+        """Runs it on the reference, through the cache; or on a target of `binding`, `unsupported` if there is none."""
+
+
+class Case(Struct, frozen=True):
+    """One pytest item. Its variants are built only when it runs."""
+
+    name: str
+    variants: Callable[[Context], Iterable[Variant]]
+    title: str = ""
+    """What is wrong when it fails, as the headline of a bug report."""
+    suite: str = ""
+    op: str | None = None
+    upstream: str = ""
+    """A report such as `tensorflow/java#317`, shown with the findings of that project's binding."""
+    cause: str = ""
+    bindings: tuple[str, ...] = ()
+    """The only targets' bindings that this case is about."""
+    handwritten: bool = False
+    """It tests code of the binding itself, so a fault is the binding's even where the C API cannot witness it."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.suite}/{self.name}"

@@ -1,0 +1,1 @@
+"""One package per binding, each carrying out steps through public API. See `worker/driver.py`."""

@@ -1,0 +1,1 @@
+"""Starts workers and feeds them programs."""

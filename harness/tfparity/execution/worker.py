@@ -1,0 +1,97 @@
+"""The orchestrator's end of one worker. A dead or hung worker is an ordinary outcome."""
+
+import contextlib
+import os
+import signal
+import socket
+import time
+from collections.abc import Iterator, Sequence
+
+from msgspec import Raw, structs
+
+from tfparity.program import Outcome, Program, Trace, decode_reply, encode
+from tfparity.worker.channel import HEADER, Batch, log_tail, send
+
+LOG_LIMIT = 16 << 20
+_TICK = 0.1
+
+
+class Worker:
+    def __init__(self, control: socket.socket) -> None:
+        self._channel, channel = socket.socketpair()
+        self._leash, leash = socket.socketpair()
+        self._log = os.memfd_create("worker-log")
+        appending = os.open(f"/proc/self/fd/{self._log}", os.O_RDWR | os.O_APPEND)
+        with channel, leash:
+            socket.send_fds(control, [b"w"], [channel.fileno(), appending, leash.fileno()])
+        os.close(appending)
+        self._buffer = bytearray()
+        self.alive = True
+
+    def run(self, programs: Sequence[Program], record: bool = False) -> Iterator[Outcome]:
+        """An outcome for each program in turn; it ends early, with `alive` false, if one takes the worker down."""
+        self._channel.settimeout(None)
+        with contextlib.suppress(ConnectionError):  # Reading tells how it died.
+            send(self._channel, encode(Batch([Raw(encode(program)) for program in programs], record)))
+        self._channel.settimeout(_TICK)
+        for program in programs:
+            outcome = self._outcome(program)
+            if outcome.spent:
+                self.close()
+            yield outcome
+            if not self.alive:
+                return
+
+    def close(self) -> None:
+        if self.alive:
+            self.alive = False
+            self._channel.close()
+            self._leash.close()
+            os.close(self._log)
+
+    def _outcome(self, program: Program) -> Outcome:
+        deadline = time.monotonic() + program.timeout
+        trace = []
+        try:
+            while type(reply := self._reply(deadline)) is Trace:
+                trace.append(reply.record)
+            assert type(reply) is Outcome
+        except TimeoutError:
+            self._stop()
+            detail = f"no answer within {program.timeout:g} s"
+            reply = Outcome("timeout", detail=detail, log=log_tail(self._log), spent=True)
+        except ConnectionError:
+            reply = Outcome("crash", detail=self._stop(), log=log_tail(self._log), spent=True)
+        return structs.replace(reply, trace=tuple(trace)) if trace else reply
+
+    def _reply(self, deadline: float) -> Outcome | Trace:
+        self._fill(HEADER.size, deadline)
+        end = HEADER.size + HEADER.unpack_from(self._buffer)[0]
+        self._fill(end, deadline)
+        with memoryview(self._buffer) as view:
+            reply: Outcome | Trace = decode_reply(view[HEADER.size : end])
+        del self._buffer[:end]
+        return reply
+
+    def _fill(self, size: int, deadline: float) -> None:
+        while len(self._buffer) < size:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            try:
+                chunk = self._channel.recv(1 << 16)
+            except TimeoutError:
+                if os.fstat(self._log).st_size > LOG_LIMIT:
+                    os.ftruncate(self._log, 0)
+                continue
+            if not chunk:
+                raise ConnectionError
+            self._buffer += chunk
+
+    def _stop(self) -> str:
+        """Has the host end the worker, and says how it ended."""
+        self._leash.shutdown(socket.SHUT_WR)
+        answer = self._leash.recv(16)
+        if not answer:
+            raise ConnectionError("the host has gone")
+        status = int(answer)
+        return signal.Signals(-status).name if status < 0 else f"exit status {status}"

@@ -1,0 +1,1 @@
+"""The built-in suites: one package each, whose modules hold cases or a `generate(context)` that yields them."""

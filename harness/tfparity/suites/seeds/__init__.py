@@ -1,0 +1,1 @@
+"""Five families of faults known from upstream reports, with their variants and controls."""
