@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, msgpack
 
 
-class Node(Struct, frozen=True, tag=True, array_like=True, gc=False):
+class Node(Struct, frozen=True, tag=True, tag_field="node", array_like=True, gc=False):
     """Anything that crosses the channel."""
 
 

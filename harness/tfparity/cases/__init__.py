@@ -1,7 +1,7 @@
 """What a case file imports. `docs/writing-cases.md` is the manual."""
 
-from tfparity.cases.case import Case, Context, Tolerance, Variant
 from tfparity.cases.declare import case
+from tfparity.cases.records import Case, Context, Tolerance, Variant
 from tfparity.cases.scenario import Graph, Scenario, Session
 from tfparity.cases.steps import Outputs, Value
 

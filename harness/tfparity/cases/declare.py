@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from tfparity.cases.case import Case, Context, Variant
+from tfparity.cases.records import Case, Context, Variant
 from tfparity.cases.scenario import Scenario
 
 Choices = Sequence[Any] | Mapping[str, Any]

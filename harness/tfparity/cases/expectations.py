@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from tfparity.cases.arrays import to_array
-from tfparity.cases.case import BIT_FOR_BIT, Derived, Equal, Holds, Tolerance, Variant
+from tfparity.cases.records import BIT_FOR_BIT, Derived, Equal, Holds, Tolerance, Variant
 from tfparity.cases.steps import Steps, Value
 from tfparity.program import Failure, Program, Seen
 

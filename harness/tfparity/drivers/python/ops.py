@@ -38,6 +38,7 @@ _RENAMED = {
     ("Split", "split_dim"): "axis",
     ("SplitV", "split_dim"): "axis",
     ("Squeeze", "squeeze_dims"): "axis",
+    ("Where", "input"): "condition",
 }
 
 
