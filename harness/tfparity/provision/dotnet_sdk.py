@@ -1,17 +1,23 @@
 """Finds a .NET SDK, on the machine or from conda-forge, and has it publish the `dotnet/` project."""
 
+import http.client
 import os
 import re
 import shutil
+import socket
+import urllib.request
 from pathlib import Path
 
-from tfparity.errors import UsageError
+from tfparity.errors import SetupError, UsageError
 from tfparity.provision import conda
 from tfparity.provision.releases import DOTNET, nearest
 from tfparity.provision.tools import ToolError, ask, run
 
 OLDEST = 8
-NUGET_CURE = "Check the network, name a mirror in your NuGet.Config, or use a build of your own: dotnet@FOLDER."
+PATIENCE = 8
+NUGET_CURE = (
+    "Check the network or https_proxy, name a mirror in your NuGet.Config, or use a build of your own: dotnet@FOLDER."
+)
 ENVIRONMENT = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "DOTNET_NOLOGO": "1",
@@ -34,15 +40,43 @@ def find() -> tuple[Path, int]:
 
 
 def publish_release(version: str, gpu: bool, folder: Path) -> Path:
-    properties = {"TensorFlowNetVersion": version, "RedistVersion": nearest("dotnet", version).core}
-    if gpu:
-        properties["RedistPackage"] = "SciSharp.TensorFlow.Redist-Linux-GPU"
+    release = nearest("dotnet", version)
+    properties = {
+        "TensorFlowNetVersion": version,
+        "RedistPackage": f"SciSharp.TensorFlow.Redist{'-Linux-GPU' if gpu else ''}",
+        "RedistVersion": release.gpu_core if gpu else release.core,
+    }
+    _require_source(version, folder)
     try:
         return _publish(f"fetching TensorFlow.NET {version} with NuGet", folder, NUGET_CURE, properties)
     except ToolError as error:
-        if version not in DOTNET and re.search(r"NU1102|NU1603", error.output):
+        if version not in DOTNET and "NU1102" in error.output:
             raise UsageError(f"unknown version dotnet@{version}: NuGet has no such TensorFlow.NET") from None
         raise
+
+
+def _require_source(version: str, folder: Path) -> None:
+    """NuGet waits minutes on a network that drops its packets, and a plain run comes here every time."""
+    packages = Path(os.environ.get("NUGET_PACKAGES") or Path.home() / ".nuget/packages")
+    if (packages / "tensorflow.net" / version).is_dir() or {"RestoreSources", "RestoreConfigFile"} & set(os.environ):
+        return
+    listing = ask(find()[0], "nuget", "list", "source", "--format", "short", folder=folder, environment=ENVIRONMENT)
+    sources = re.findall(r"(?m)^E\w* (.+)", listing)
+    if sources and not any(map(_answers, sources)):
+        raise SetupError(
+            f"TensorFlow.NET {version} cannot be fetched: no answer from {', '.join(sources)}.\n{NUGET_CURE}"
+        )
+
+
+def _answers(source: str) -> bool:
+    """Any answer counts: judging a refusal or a certificate is left to NuGet."""
+    if not source.startswith(("http://", "https://")):
+        return True
+    try:
+        urllib.request.urlopen(source, timeout=PATIENCE).close()
+    except (OSError, http.client.HTTPException) as error:
+        return not isinstance(getattr(error, "reason", error), TimeoutError | ConnectionError | socket.gaierror)
+    return True
 
 
 def publish_against(assemblies: Path, folder: Path) -> Path:

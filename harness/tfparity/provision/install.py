@@ -2,7 +2,6 @@
 
 import importlib
 import platform
-import sys
 
 from tfparity.errors import SetupError
 from tfparity.locations import cache_root
@@ -10,17 +9,36 @@ from tfparity.target import Install, Spec
 
 
 def install(spec: Spec, device: str = "cpu") -> Install:
-    if sys.platform != "linux" or platform.machine() != "x86_64":
+    require_machine(device)
+    return fetch(spec, device)
+
+
+def require_machine(device: str) -> None:
+    """Stops, before anything is downloaded, on a machine that cannot run workers on this device."""
+    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise SetupError(
-            f"tfparity runs its workers on x86-64 Linux only, and this is {platform.system()} on {platform.machine()}.\n"
-            "Use Docker: `docker compose run cpu-matrix` in a checkout of tfparity."
+            f"workers run on x86-64 Linux only, and this is {platform.system()} on {platform.machine()}.\n"
+            "Use Docker: run `docker compose run cpu-matrix` in a checkout of tfparity."
         )
+    if device == "gpu":
+        from tfparity.provision.cuda import require_gpu
+
+        require_gpu()
+
+
+def fetch(spec: Spec, device: str) -> Install:
+    """Installs for a device that this machine need not have, as when it builds an image."""
     try:
-        provisioner = importlib.import_module(f"tfparity.provision.{spec.binding}")
-        installed: Install = provisioner.install(spec, device == "gpu")
-        return installed
+        installed: Install = importlib.import_module(f"tfparity.provision.{spec.binding}").install(
+            spec, device == "gpu"
+        )
+        if device != "gpu":
+            return installed
+        from tfparity.provision.cuda import with_cuda
+
+        return with_cuda(installed)
     except OSError as error:
         raise SetupError(
             f"cannot set up {spec}: {error}\n"
-            f"The cache is {cache_root()}; set TFPARITY_CACHE to move it to a writable folder with room."
+            f"If the cache, {cache_root()}, is full or not writable, set TFPARITY_CACHE to another folder."
         ) from error

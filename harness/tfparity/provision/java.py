@@ -51,7 +51,9 @@ def install(spec: Spec, gpu: bool) -> Install:
     )
     names = ("jvm", "java_home", "classpath", "options", "framework", "seed_source", "library")
     settings = {name: getattr(prepared, name) for name in names} | {"seed_class": SEED_CLASS}
-    return Install(spec, prepared.version, sys.executable, prepared.fingerprint, prepared.folder, settings=settings)
+    # A JVM in the C locale cannot open a path with an accent.
+    environment = {"LC_ALL": "C.UTF-8"}
+    return Install(spec, prepared.version, sys.executable, prepared.fingerprint, prepared.folder, environment, settings)
 
 
 def _in_folder(folder: Path) -> list[str]:
@@ -80,7 +82,9 @@ def _resolved(version: str, gpu: bool) -> list[str]:
     return store.entry(f"jars/{version}{'-gpu' if gpu else ''}", _pom(), list[str], build, revision)
 
 
-def _junit() -> list[str]:
+def junit() -> list[str]:
+    """What the seed test needs beside a folder of jars."""
+
     def build(folder: Path) -> list[str]:
         from tfparity.provision import maven
 
@@ -104,9 +108,12 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
     from tfparity.provision import jdk
     from tfparity.provision.tools import run
 
+    for path in (*jars, str(folder)):
+        if os.pathsep in path:
+            raise UsageError(f"Java cannot have {path} on its class path, because of the '{os.pathsep}' in it")
     version, members = _inspect(spec, jars)
     if "org/junit/jupiter/api/Test.class" not in members:
-        jars = [*jars, *_junit()]
+        jars = [*jars, *junit()]
     home = jdk.java_home()
     tests = "java-0.3" if "before-0.4" in nearest("java", version).profiles else "java"
     seed = project("java") / "src/test" / tests / "tfparity/MutableVariablesTest.java"

@@ -3,15 +3,17 @@
 import os
 import re
 import shutil
+import ssl
 from pathlib import Path
 
+from tfparity.locations import cache_root, project
 from tfparity.provision import conda
-from tfparity.provision.tools import ask
+from tfparity.provision.tools import ask, run
 
 OLDEST = 11
 LIBJVM = "lib/server/libjvm.so"
-# Where Debian, Red Hat and SUSE keep the system's certificates in Java's format.
-TRUST_STORES = ("/etc/ssl/certs/java/cacerts", "/etc/pki/java/cacerts", "/var/lib/ca-certificates/java-cacerts")
+# The system's certificates on Debian and its kin, on Red Hat and on SUSE.
+BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem")
 
 
 def java_home() -> Path:
@@ -22,11 +24,32 @@ def java_home() -> Path:
             home = Path(settings["java.home"])
             if (home / "bin/javac").exists() and (home / LIBJVM).exists():
                 return home
-    return conda.prefix("jdk", ["openjdk=17"], f"lib/jvm/{LIBJVM}") / "lib/jvm"
+    return _fetched() / "lib/jvm"
 
 
-def maven() -> tuple[str, dict[str, str]]:
-    """The `mvn` command, and the environment to run it in."""
+def maven(folder: Path) -> tuple[str, dict[str, str]]:
+    """The `mvn` command, and the environment to run it with in `folder`."""
     home = java_home()
-    command = shutil.which("mvn") or str(conda.prefix("maven", ["maven=3"], "bin/mvn") / "bin/mvn")
-    return command, {"JAVA_HOME": str(home)}
+    environment = {"JAVA_HOME": str(home)}
+    if home.is_relative_to(cache_root()):
+        environment["MAVEN_OPTS"] = f"{_trust(home, folder)} {os.environ.get('MAVEN_OPTS', '')}"
+    return shutil.which("mvn") or str(_fetched() / "bin/mvn"), environment
+
+
+def _fetched() -> Path:
+    return conda.prefix("java", ["openjdk=17", "maven=3"], f"lib/jvm/{LIBJVM}")
+
+
+def _trust(home: Path, folder: Path) -> str:
+    """The flag that makes a fetched JDK trust what the system does, such as a company's proxy."""
+    bundle = next(
+        (file for file in (ssl.get_default_verify_paths().cafile, *BUNDLES) if os.path.isfile(file or "")), ""
+    )  # noqa: PTH113
+    if not bundle:
+        return ""
+    # Relative, because Maven splits its options at spaces.
+    store = "trust.jks"
+    if not (folder / store).exists():
+        command = [str(home / "bin/java"), str(project("java") / "tools/TrustStore.java"), bundle, store]
+        run("giving the JDK the system's certificates", command, folder, f"Check that {bundle} holds certificates.")
+    return f"-Djavax.net.ssl.trustStore={store}"

@@ -6,12 +6,14 @@ import shutil
 from pathlib import Path
 
 from tfparity.errors import UsageError
-from tfparity.locations import project
+from tfparity.locations import cache_root, project
 from tfparity.provision import jdk
+from tfparity.provision.locks import locked
+from tfparity.provision.progress import progress
 from tfparity.provision.releases import JAVA, nearest
-from tfparity.provision.tools import ToolError, progress, run
+from tfparity.provision.tools import ToolError, run
 
-CURE = "Check the network, or name a mirror in ~/.m2/settings.xml."
+CURE = "Check the network, or name a mirror or proxy in ~/.m2/settings.xml."
 SNAPSHOT_CURE = "A -SNAPSHOT comes from the local Maven repository: run `mvn install` in tensorflow-java first."
 ABSENT = re.compile(r"Could not find artifact|was not found in|status(?: code)?:? 40[34]")
 DONE = "classpath.txt"
@@ -22,6 +24,8 @@ def resolve(version: str, gpu: bool, folder: Path) -> list[Path]:
     snapshot = version.endswith("-SNAPSHOT")
     profiles = list(nearest("java", version).profiles)
     arguments = [f"-Dtensorflow.version={version}", f"-Dnative.classifier=linux-x86_64{'-gpu' if gpu else ''}"]
+    # A snapshot stays the local one; for a release, Maven must not remember an earlier failure.
+    arguments.append("--no-snapshot-updates" if snapshot else "--update-snapshots")
     cure = SNAPSHOT_CURE if snapshot else CURE
     try:
         jars = _classpath(f"tensorflow-java {version}", folder, profiles, arguments, cure)
@@ -45,9 +49,11 @@ def junit(folder: Path) -> list[Path]:
 
 
 def _classpath(what: str, folder: Path, profiles: list[str], arguments: list[str], cure: str) -> list[Path]:
-    command, environment = jdk.maven()
+    command, environment = jdk.maven(folder)
     shutil.copyfile(project("java") / "pom.xml", folder / "pom.xml")
     goal = ["dependency:build-classpath", f"-Dmdep.outputFile={DONE}", "-DoutputEncoding=UTF-8"]
-    options = ["--batch-mode", "--quiet", "--update-snapshots", *(f"-P{profile}" for profile in profiles)]
-    run(f"fetching {what} with Maven", [command, *options, *arguments, *goal], folder, cure, environment)
+    options = ["--batch-mode", "--quiet", *(f"-P{profile}" for profile in profiles)]
+    # Two Mavens at once can spoil the local repository.
+    with locked(cache_root() / "jars/maven"):
+        run(f"fetching {what} with Maven", [command, *options, *arguments, *goal], folder, cure, environment)
     return [Path(line) for line in (folder / DONE).read_text(encoding="utf-8").split(os.pathsep)]

@@ -15,6 +15,8 @@ class Release(Struct, frozen=True):
     """Python: what to install beside it."""
     profiles: tuple[str, ...] = ()
     """Java: the profiles of `java/pom.xml` that fit it."""
+    gpu_core: str = ""
+    """.NET: the core of its native package for GPUs, which lags behind."""
 
 
 _UP_TO_3_11 = ("3.10", "3.11")
@@ -54,7 +56,7 @@ JAVA = {
     "1.1.0": Release("2.18.0"),
 }
 
-DOTNET = {"0.150.0": Release("2.15.0")}
+DOTNET = {"0.150.0": Release("2.15.0", gpu_core="2.11.1")}
 
 TABLES = {"python": PYTHON, "java": JAVA, "dotnet": DOTNET}
 DEFAULTS = {"python": "2.21.0", "java": "1.1.0", "dotnet": "0.150.0"}

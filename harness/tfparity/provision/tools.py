@@ -1,69 +1,65 @@
-"""Runs Maven, uv and the like, with progress on stderr and failures as short errors."""
+"""Runs Maven, uv and the like, and turns their failures into short errors."""
 
 import os
 import re
 import subprocess
-import sys
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tfparity.errors import SetupError
+from tfparity.provision.locks import HELD
+from tfparity.provision.progress import busy
 
-HEARTBEAT = 20
-TELLING = re.compile(r"error|exception|cause|×|╰", re.IGNORECASE)  # noqa: RUF001
+TELLING = re.compile(r"error|exception", re.IGNORECASE)
+LOCALE = {"LC_ALL": "C.UTF-8"}
 
 
 class ToolError(SetupError):
-    def __init__(self, message: str, output: str) -> None:
+    def __init__(self, message: str, output: str = "") -> None:
         super().__init__(message)
         self.output = output
-
-
-def progress(text: str) -> None:
-    sys.stderr.write(f"tfparity: {text}\n")
-    sys.stderr.flush()
 
 
 def run(
     doing: str, command: Sequence[str | Path], folder: Path, cure: str, environment: Mapping[str, str] | None = None
 ) -> str:
     """The output of a command that must succeed. `doing` is shown as progress, and names the step if it fails."""
-    progress(doing)
-    started = time.monotonic()
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env={**os.environ, **(environment or {})},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        errors="replace",
-    ) as process:
-        try:
-            while True:
-                try:
-                    output: str = process.communicate(timeout=HEARTBEAT)[0]
-                    break
-                except subprocess.TimeoutExpired:
-                    progress(f"still {doing} ({time.monotonic() - started:.0f} s)")
-        finally:
-            process.kill()
-    if process.returncode:
-        raise ToolError(f"{doing} failed: {_cause(output) or f'exit status {process.returncode}'}\n{cure}", output)
+    with busy(doing):
+        status, output = _finish(command, folder, environment)
+    if status:
+        raise ToolError(f"{doing} failed: {cause(output) or f'exit status {status}'}\n{cure}", output)
     return output
 
 
-def ask(*command: str | Path) -> str:
-    """What a program on this machine says about itself; nothing when it is absent or broken."""
+def ask(*command: str | Path, folder: Path | None = None, environment: Mapping[str, str] | None = None) -> str:
+    """What a program on this machine says; nothing when it is absent or broken."""
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=120)
-    except (OSError, subprocess.TimeoutExpired):
+        status, output = _finish(command, folder, environment)
+    except OSError:
         return ""
-    return "" if done.returncode else done.stdout + done.stderr
+    return "" if status else output
 
 
-def _cause(output: str) -> str:
+def cause(output: str) -> str:
+    """The few lines of a tool's output that say what went wrong."""
     lines = [" ".join(line.split()) for line in output.splitlines() if line.strip()]
     first = next((index for index, line in enumerate(lines) if TELLING.search(line)), max(0, len(lines) - 3))
-    return " ".join(dict.fromkeys(lines[first : first + 3]))[:700]
+    telling = [line for line in lines[first : first + 4] if not re.match(r"at |\[ERROR\]($| To see| Re-run)", line)]
+    return " ".join(dict.fromkeys(telling))[:700]
+
+
+def _finish(
+    command: Sequence[str | Path], folder: Path | None, environment: Mapping[str, str] | None
+) -> tuple[int, str]:
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, **LOCALE, **(environment or {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        pass_fds=HELD.get(),
+        encoding="utf-8",
+        errors="replace",
+    )
+    return done.returncode, done.stdout

@@ -1,0 +1,42 @@
+"""Provisioning inside an image: `python -m tfparity.provision [--save FILE] DEVICE SPEC...`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from msgspec import json
+
+from tfparity.errors import TfparityError, UsageError
+from tfparity.provision import dotnet_sdk, java
+from tfparity.provision.install import fetch
+from tfparity.provision.specs import VERSION, parse_spec
+from tfparity.target import DEVICES
+
+TOOLCHAINS = {"java": java.junit, "dotnet": dotnet_sdk.find}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--save", type=Path, help="write the install to this file, as JSON")
+    parser.add_argument("device", choices=DEVICES)
+    parser.add_argument("specs", nargs="+")
+    arguments = parser.parse_args()
+    for text in arguments.specs:
+        binding, _, which = text.partition("@")
+        if arguments.save:
+            arguments.save.write_bytes(json.encode(fetch(parse_spec(text), arguments.device)))
+        elif not which or VERSION.fullmatch(which):
+            fetch(parse_spec(text), arguments.device)
+        elif binding in TOOLCHAINS and arguments.device != "gpu":
+            # An own build is mounted only when the image runs, with no network: fetch now what it will need.
+            TOOLCHAINS[binding]()
+        else:
+            raise UsageError(f"{text} cannot go into an image: own builds of java and dotnet can, on the CPU")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except TfparityError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
