@@ -7,8 +7,9 @@ from pathlib import Path
 from msgspec import json
 
 from tfparity.errors import TfparityError, UsageError
-from tfparity.provision import dotnet_sdk, java
+from tfparity.provision import cuda, dotnet_sdk, java
 from tfparity.provision.install import fetch
+from tfparity.provision.releases import DEFAULTS, nearest
 from tfparity.provision.specs import VERSION, parse_spec
 from tfparity.target import DEVICES
 
@@ -27,16 +28,18 @@ def main() -> None:
             arguments.save.write_bytes(json.encode(fetch(parse_spec(text), arguments.device)))
         elif not which or VERSION.fullmatch(which):
             fetch(parse_spec(text), arguments.device)
-        elif binding in TOOLCHAINS and arguments.device != "gpu":
+        elif binding in TOOLCHAINS:
             # An own build is mounted only when the image runs, with no network: fetch now what it will need.
             TOOLCHAINS[binding]()
+            if arguments.device == "gpu":
+                cuda.folder_for(nearest(binding, DEFAULTS[binding]).core)
         else:
-            raise UsageError(f"{text} cannot go into an image: own builds of java and dotnet can, on the CPU")
+            raise UsageError(f"{text} cannot go into an image: only own builds of java and dotnet can")
 
 
 if __name__ == "__main__":
     try:
         main()
     except TfparityError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"tfparity: error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

@@ -81,16 +81,20 @@ def require_gpu() -> None:
         raise SetupError(f"there is no GPU here: {problem}.\n{CURE}")
 
 
-def with_cuda(install: Install) -> Install:
-    """The install with the CUDA folder of its own core ahead of any other."""
-    wanted = toolkit(_core(install))
-    folder = store.entry(
+def folder_for(core: str) -> str:
+    wanted = toolkit(core)
+    return store.entry(
         f"cuda/{wanted.cuda}",
         wanted,
         str,
         lambda folder: _fetch(wanted, folder),
         lambda folder: store.present(Path(folder, "lib", name) for name in wanted.libraries),
     )
+
+
+def with_cuda(install: Install) -> Install:
+    """The install with the CUDA folder of its own core ahead of any other."""
+    folder = folder_for(_core(install))
     compiler = f"{folder}/wheels/nvidia/cuda_nvcc"
     environment = {
         **install.environment,
@@ -98,7 +102,7 @@ def with_cuda(install: Install) -> Install:
         "PATH": os.pathsep.join([f"{compiler}/bin", *os.get_exec_path()]),
         "XLA_FLAGS": f'--xla_gpu_cuda_data_dir="{compiler}" {os.environ.get("XLA_FLAGS", "")}'.strip(),
     }
-    return structs.replace(install, environment=environment, fingerprint=store.digest(install.fingerprint, wanted))
+    return structs.replace(install, environment=environment, fingerprint=store.digest(install.fingerprint, folder))
 
 
 def _core(install: Install) -> str:

@@ -25,12 +25,12 @@ class Built(Struct, frozen=True):
 
 
 def install(spec: Spec, gpu: bool) -> Install:
-    files = _own_files(Path(spec.path)) if spec.path else []
+    files = own_files(Path(spec.path)) if spec.path else []
     state = store.content(files) if files else ""
     ours = store.sources(*_project_files())
 
     def revision(built: Built) -> str:
-        needed = [Path(built.assemblies, BINDING), Path(built.assemblies, LIBRARY), built.dotnet]
+        needed = [Path(built.assemblies, BINDING), Path(built.assemblies, LIBRARY), Path(built.dotnet)]
         return store.digest(files, state, store.present(needed))
 
     name = "dotnet/own" if spec.path else f"dotnet/{spec.version}{'-gpu' if gpu else ''}"
@@ -50,7 +50,7 @@ def _project_files() -> list[Path]:
     return sorted(project("dotnet").glob("*.cs*"))
 
 
-def _own_files(folder: Path) -> list[Path]:
+def own_files(folder: Path) -> list[Path]:
     if not (folder / BINDING).is_file():
         raise UsageError(f"dotnet@{folder} is not a folder of assemblies: it has no {BINDING}")
     natives = next((place for place in (folder, folder / NATIVES) if (place / LIBRARY).is_file()), None)
@@ -75,7 +75,7 @@ def _build(spec: Spec, gpu: bool, files: list[Path], folder: Path) -> Built:
     else:
         assemblies = folder / "out"
         dotnet = dotnet_sdk.publish_release(str(spec.version), gpu, folder)
-        files = _own_files(assemblies)
+        files = own_files(assemblies)
     version = spec.version or (folder / "obj/binding-version.txt").read_text().strip().removesuffix(".0")
     fingerprint = store.digest(store.content(files), store.sources(*_project_files()))
     return Built(str(folder), version, str(dotnet), str(assemblies), fingerprint)

@@ -38,7 +38,7 @@ class Prepared(Struct, frozen=True):
 
 
 def install(spec: Spec, gpu: bool) -> Install:
-    jars = _in_folder(Path(spec.path)) if spec.path else _resolved(str(spec.version), gpu)
+    jars = own_files(Path(spec.path)) if spec.path else _resolved(str(spec.version), gpu)
     rebuilt_in_place = bool(spec.path) or str(spec.version).endswith("-SNAPSHOT")
     state = store.content(jars) if rebuilt_in_place else store.present(jars)
     ours = store.sources(*sorted((project("java") / "src").rglob("*.java")))
@@ -56,7 +56,7 @@ def install(spec: Spec, gpu: bool) -> Install:
     return Install(spec, prepared.version, sys.executable, prepared.fingerprint, prepared.folder, environment, settings)
 
 
-def _in_folder(folder: Path) -> list[str]:
+def own_files(folder: Path) -> list[str]:
     jars = sorted(str(jar) for jar in folder.glob("*.jar") if not jar.name.endswith(NOT_CODE))
     if not jars:
         raise UsageError(f"java@{folder} is not a folder of jars")

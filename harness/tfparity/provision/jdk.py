@@ -42,9 +42,8 @@ def _fetched() -> Path:
 
 def _trust(home: Path, folder: Path) -> str:
     """The flag that makes a fetched JDK trust what the system does, such as a company's proxy."""
-    bundle = next(
-        (file for file in (ssl.get_default_verify_paths().cafile, *BUNDLES) if os.path.isfile(file or "")), ""
-    )  # noqa: PTH113
+    candidates = filter(None, (ssl.get_default_verify_paths().cafile, *BUNDLES))
+    bundle = next(filter(os.path.isfile, candidates), "")
     if not bundle:
         return ""
     # Relative, because Maven splits its options at spaces.

@@ -1,0 +1,44 @@
+# The CPU and GPU images. Everything is fetched while building, so that a run needs no network.
+# Build from the top of the repository; DEVICE=gpu adds the GPU builds and a CUDA folder for each core.
+
+# Any Debian or Ubuntu whose python3 is 3.11 to 3.13. Certificates and mirror settings belong in it.
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS tools
+RUN apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+        ca-certificates default-jdk-headless libgomp1 maven python3-venv \
+    && rm -rf /var/lib/apt/lists/*
+ENV LANG=C.UTF-8 \
+    PATH=/usr/local/lib/tfparity/env/bin:${PATH} \
+    PYTHONPATH=/usr/local/lib/tfparity/harness \
+    TFPARITY_CACHE=/var/cache/tfparity \
+    UV_NO_CACHE=1 \
+    UV_SYSTEM_CERTS=1
+WORKDIR /usr/local/lib/tfparity
+COPY pyproject.toml ./
+RUN python3 -m venv env \
+    && pip install --no-cache-dir uv \
+    && uv pip install --python env --requirements pyproject.toml
+
+# `tfparity run --docker` stops at this stage, and mounts its own code.
+FROM tools AS workers
+COPY java java
+COPY dotnet dotnet
+COPY docker/provision docker/
+COPY harness/tfparity/__init__.py harness/tfparity/errors.py harness/tfparity/locations.py harness/tfparity/target.py harness/tfparity/
+COPY harness/tfparity/provision harness/tfparity/provision
+ARG BINDINGS="python java java@0.3.1 dotnet"
+RUN sh docker/provision cpu
+ARG DEVICE=cpu
+RUN if [ "${DEVICE}" = gpu ]; then sh docker/provision gpu; fi
+ENV TFPARITY_BINDINGS=${BINDINGS} \
+    TFPARITY_DEVICE=${DEVICE} \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility
+
+FROM workers AS matrix
+COPY harness harness
+COPY docker/matrix docker/
+RUN chmod -R a+rX harness docker java dotnet && python -m compileall -q harness
+WORKDIR /project
+ENTRYPOINT ["sh", "/usr/local/lib/tfparity/docker/matrix"]

@@ -1,0 +1,89 @@
+"""Builds the image that holds one binding, named after everything that went into it."""
+
+import io
+import os
+import tarfile
+from pathlib import Path
+
+from docker import DockerClient
+from docker.errors import ImageNotFound
+
+from tfparity.errors import SetupError
+from tfparity.locations import PACKAGE, project
+from tfparity.provision import store
+from tfparity.provision.progress import busy, progress
+from tfparity.target import Spec
+
+REPOSITORY = "tfparity-workers"
+BUILD_OUTPUT = {"target", "bin", "obj"}
+
+
+def image_name(spec: Spec, device: str) -> str:
+    files = _context()
+    identity = store.digest(sorted(files), store.sources(*files.values()), _arguments(spec, device))
+    return f"{REPOSITORY}:{spec.binding}-{spec.version or 'own'}-{device}-{identity[:12]}"
+
+
+def ensure_image(client: DockerClient, spec: Spec, device: str) -> str:
+    """The image's id."""
+    name = image_name(spec, device)
+    try:
+        return str(client.api.inspect_image(name)["Id"])
+    except ImageNotFound:
+        _build(client, name, _arguments(spec, device))
+    return str(client.api.inspect_image(name)["Id"])
+
+
+def _arguments(spec: Spec, device: str) -> dict[str, str]:
+    arguments = {"BINDINGS": f"{spec.binding}@{spec.version or '/own'}", "DEVICE": device}
+    base = os.environ.get("TFPARITY_BASE_IMAGE")
+    return arguments | {"BASE": base} if base else arguments
+
+
+def _context() -> dict[str, Path]:
+    """What the `workers` stage copies, laid out as in a checkout even when we were installed from a wheel."""
+    top = project("docker").parent
+    projects = [file.relative_to(top) for name in ("docker", "java", "dotnet") for file in (top / name).rglob("*")]
+    files = {str(file): top / file for file in projects if file.parts[1] not in BUILD_OUTPUT and (top / file).is_file()}
+    code = [PACKAGE / f"{name}.py" for name in ("__init__", "errors", "locations", "target")]
+    code += (PACKAGE / "provision").glob("*.py")
+    files |= {f"harness/{file.relative_to(PACKAGE.parent)}": file for file in code}
+    return dict(sorted({**files, "pyproject.toml": top / "pyproject.toml"}.items()))
+
+
+def _build(client: DockerClient, name: str, arguments: dict[str, str]) -> None:
+    context = io.BytesIO()
+    with tarfile.open(fileobj=context, mode="w") as archive:
+        for member, file in _context().items():
+            header = tarfile.TarInfo(member)
+            header.size = file.stat().st_size
+            archive.addfile(header, io.BytesIO(file.read_bytes()))
+    context.seek(0)
+    output = ""
+    with busy(f"building the image {name}"):
+        for event in client.api.build(
+            fileobj=context,
+            custom_context=True,
+            dockerfile="docker/Dockerfile",
+            target="workers",
+            tag=name,
+            buildargs=arguments,
+            network_mode=os.environ.get("TFPARITY_BUILD_NETWORK"),
+            rm=True,
+            forcerm=True,
+            decode=True,
+        ):
+            # The engine colours what a step writes to stderr.
+            text = event.get("stream", "").replace("\x1b[91m", "").replace("\x1b[0m", "")
+            output = "" if text.startswith("Step ") else output + text
+            if text.startswith("tfparity: fetching"):
+                progress(text.splitlines()[0].removeprefix("tfparity: "))
+            if "error" in event:
+                raise SetupError(f"building the image {name} failed: {_explanation(output, event['error'])}")
+
+
+def _explanation(output: str, error: str) -> str:
+    ours = output.partition("tfparity: error: ")[2].partition("Removing intermediate container")[0].strip()
+    last = " ".join(output.strip().splitlines()[-4:])
+    cure = "TFPARITY_BASE_IMAGE names a base image with your mirrors, and TFPARITY_BUILD_NETWORK the network to use."
+    return f"{ours or f'{error[:300]} {last[:500]}'}\n{cure}"
