@@ -1,0 +1,55 @@
+"""What the engine hands over about a finding, and what it gets back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from tfparity.cases.records import Variant
+    from tfparity.program import Outcome, Program
+    from tfparity.results.records import Finding, Result
+    from tfparity.target import Target
+
+
+class Lane(Protocol):
+    """The part of `execution.lane.Lane` that reproducers need."""
+
+    @property
+    def target(self) -> Target: ...
+
+    def alone(self, programs: Sequence[Program], record: bool = False) -> list[Outcome]:
+        """Runs the programs in a fresh worker."""
+
+
+class Candidate(Struct, frozen=True):
+    """One failing variant of a finding."""
+
+    variant: Variant
+    outcome: Outcome
+    expected: Outcome | None
+    """The reference's outcome, when the variant was judged against one."""
+    result: Result
+
+
+class Exhibit(Struct, frozen=True):
+    finding: Finding
+    target: Target
+    lane: Lane
+    candidates: tuple[Candidate, ...]
+    """Up to five, smallest first, and of different cases where the finding has several."""
+
+
+class Reproduction(Struct, frozen=True):
+    files: dict[str, str] = {}
+    """Text by file name."""
+    main: str | None = None
+    twin: str | None = None
+    verified: bool = False
+    """`main` was compiled and run with no harness or bridge, and showed the fault."""
+    contradicted: bool = False
+    """`main` ran to its end and behaved as it should: the fault is the harness's or the bridge's."""
+    reason: str = ""
+    """Why it is not verified."""
