@@ -1,0 +1,1 @@
+"""tensorflow-java from 0.3.0 on, through JPype."""
