@@ -1,0 +1,99 @@
+"""The .NET runtime of this process, and the way from a C# name to the class behind it."""
+
+import functools
+import importlib
+from typing import Any
+
+from tfparity.worker.seam import expose, raw
+
+DTYPES = {
+    "bool": "TF_BOOL",
+    "string": "TF_STRING",
+    "float16": "TF_HALF",
+    "bfloat16": "TF_BFLOAT16",
+    "float32": "TF_FLOAT",
+    "float64": "TF_DOUBLE",
+    "complex64": "TF_COMPLEX64",
+    "complex128": "TF_COMPLEX128",
+    "resource": "TF_RESOURCE",
+    "variant": "TF_VARIANT",
+    **{f"{sign}int{bits}": f"TF_{sign.upper()}INT{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
+    **{name: f"TF_{name.upper()}" for name in ("qint8", "quint8", "qint16", "quint16", "qint32")},
+}
+# A ref dtype is its base dtype plus this.
+REF_OFFSET = 100
+
+
+def start(settings: dict[str, Any]) -> None:
+    import clr_loader
+    import pythonnet
+
+    pythonnet.load(clr_loader.get_coreclr(runtime_config=settings["runtime_config"]))
+    load(f"{settings['assemblies']}/Tensorflow.Binding.dll")
+
+
+@functools.cache
+def load(assembly: str) -> None:
+    importlib.import_module("clr").AddReference(assembly)
+
+
+@functools.cache
+def bare(name: str) -> Any:
+    """A class by its full name, outside the recording: for inspection, and for values that print as literals."""
+    namespace, _, simple = name.rpartition(".")
+    return getattr(importlib.import_module(namespace), simple)
+
+
+@functools.cache
+def cls(name: str) -> Any:
+    """A class by its full name, such as `Tensorflow.Shape`."""
+    return expose(bare(name), name)
+
+
+@functools.cache
+def reflect(python_class: Any) -> Any:
+    """The `System.Type` behind a class."""
+    return importlib.import_module("clr").GetClrType(python_class)
+
+
+def is_a(value: Any, name: str) -> bool:
+    return isinstance(raw(value), bare(name))
+
+
+def array(element: str, items: list[Any]) -> Any:
+    """`new element[] { items }`."""
+    return cls("System.Array")[cls(element)](items)
+
+
+def primitives(element: str, data: bytes, size: int = 1) -> Any:
+    """An array of numbers of `size` bytes each, copied in one piece: pythonnet would convert them one by one."""
+    filled = bare("System.Array").CreateInstance(bare(element), len(data) // size)
+    if data:
+        memoryview(filled).cast("B")[:] = data
+    return filled
+
+
+def content(numbers: Any) -> bytes:
+    return bytes(memoryview(raw(numbers))) if raw(numbers).Length else b""
+
+
+@functools.cache
+def dtype(name: str) -> Any:
+    return getattr(cls("Tensorflow.TF_DataType"), DTYPES[name])
+
+
+def dtype_name(value: Any) -> str:
+    return _dtype_names().get(int(raw(value)) % REF_OFFSET, "invalid")
+
+
+@functools.cache
+def _dtype_names() -> dict[int, str]:
+    return {int(getattr(bare("Tensorflow.TF_DataType"), member)): name for name, member in DTYPES.items()}
+
+
+def shape(sizes: list[int] | tuple[int, ...] | None) -> Any:
+    if sizes is None:
+        return cls("Tensorflow.Shape").Null
+    if not sizes:
+        return cls("Tensorflow.Shape").Scalar
+    return cls("Tensorflow.Shape")(bare("System.Array")[bare("System.Int64")](sizes))

@@ -1,0 +1,35 @@
+"""Running graphs. A session looks up what it fetches in the default graph, so its own has to be that."""
+
+from typing import Any
+
+from tfparity.drivers.dotnet import graphs, runtime
+from tfparity.drivers.dotnet.driver import Driver
+from tfparity.drivers.dotnet.runtime import cls, is_a
+from tfparity.worker.driver import Unsupported
+from tfparity.worker.seam import raw
+
+FEED = "Tensorflow.FeedItem"
+
+
+def open(d: Driver, graph: Any) -> Any:
+    with graphs.default(d, graph):
+        session = d.tf.Session(graph, cls("Tensorflow.ConfigProto")())
+        if "variables" in list(raw(graph).get_all_collection_keys()):
+            session.run(d.tf.global_variables_initializer())
+    return session
+
+
+def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str) -> list[Any]:
+    with graphs.default(d, session.graph):
+        if route == "raw":
+            if feeds or targets:
+                raise Unsupported("Session.eval takes no feeds or targets")
+            return [session.eval(fetch) for fetch in fetches]
+        fed = runtime.array(FEED, [cls(FEED)(node, value) for node, value in feeds])
+        if len(fetches) == 1 and not targets and is_a(fetches[0], "Tensorflow.Tensor"):
+            return [session.run(fetches[0], fed)]
+        operations = [target.op if is_a(target, "Tensorflow.Tensor") else target for target in targets]
+        nodes = [*fetches, *operations]
+        results = session.run(runtime.array("System.Object", nodes), fed)
+    # Fewer results than fetches is the binding's answer, and is observed as such.
+    return [results[index] if index < raw(results).Length else None for index in range(len(fetches))]
