@@ -56,6 +56,8 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     standing: Standing | None = None
     fails: bool = False
     """Whether this result fails the run."""
+    joins: str = ""
+    """The CPU twin whose finding this result belongs to, when it differs from the twin only by being right."""
     log: str = ""
 
     @property

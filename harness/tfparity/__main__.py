@@ -1,0 +1,5 @@
+"""`python -m tfparity`."""
+
+from tfparity.cli import main
+
+main()

@@ -1,0 +1,27 @@
+"""`tfparity list`."""
+
+from tfparity.commands import _options as o
+from tfparity.engine.options import Options
+
+
+def command(
+    binding: o.Bindings = None,
+    suite: o.Suites = None,
+    keyword: o.Keyword = "",
+    cases: o.Cases = None,
+    reference: o.Reference = "python",
+    shard: o.Shard = None,
+) -> None:
+    """List the cases that a run with these options would hold, without running them."""
+    from tfparity.engine.session import Session
+
+    options = Options(
+        bindings=tuple(binding or ()),
+        suites=tuple(suite or ()),
+        keyword=keyword,
+        cases=tuple(cases or ()),
+        reference=reference,
+        shard=shard,
+    )
+    with Session(options) as session:
+        print("\n".join(case.id for case in session.select()))

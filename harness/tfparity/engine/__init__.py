@@ -1,0 +1,1 @@
+"""Runs cases on targets, and turns what they observed into results."""

@@ -1,0 +1,74 @@
+"""What a run is asked to do, as the command line and pytest both say it."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from tfparity.errors import UsageError
+from tfparity.target import DEVICES
+
+DEFAULT_OUT = Path("tfparity-out")
+SUITES = ("seeds", "tensors", "ops", "api", "gradients", "lifetime", "models")
+MAX_JOBS = 256
+
+HELP = {
+    "binding": "python, java or dotnet, with an optional @VERSION or @PATH. Repeatable; the default is all three.",
+    "device": "The device to run on. Repeatable; the default is cpu.",
+    "suite": f"{', '.join(SUITES)} or all, the default. Repeatable.",
+    "out": "The result folder. Only files that tfparity wrote there are replaced.",
+    "reference": "The Python TensorFlow that the targets are held against.",
+    "known": "Use only this known-findings file, in place of the shipped ones and ./tfparity-known.toml.",
+    "no-known": "Treat every finding as new.",
+    "cases": "Run the cases in this file; add --suite to run built-in ones too. Repeatable.",
+    "jobs": "Workers for each target. The default suits the number of cases and cores.",
+    "fresh": "Take nothing from the reference cache.",
+    "docker": "Run the workers in containers.",
+    "shard": "Run only part I of N, counting from 1; `tfparity report` merges the parts.",
+    "scheduler": "Run the workers on this Dask cluster.",
+    "no-reproducers": "Do not write and verify reproducers.",
+}
+
+
+class Options(Struct, frozen=True):
+    bindings: tuple[str, ...] = ()
+    devices: tuple[str, ...] = ()
+    suites: tuple[str, ...] = ()
+    out: Path = DEFAULT_OUT
+    keyword: str = ""
+    reference: str = "python"
+    known: Path | None = None
+    no_known: bool = False
+    cases: tuple[Path, ...] = ()
+    jobs: int | None = None
+    fresh: bool = False
+    docker: bool = False
+    shard: str | None = None
+    scheduler: str | None = None
+    reproducers: bool = True
+    any_difference_fails: bool = False
+    """Even one that comes from the core's version, as for a user's own model."""
+
+    def __post_init__(self) -> None:
+        for device in set(self.devices) - set(DEVICES):
+            raise UsageError(f"unknown device {device!r}; choose cpu or gpu")
+        for suite in set(self.suites) - {*SUITES, "all"}:
+            raise UsageError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)} or all")
+        if self.known and self.no_known:
+            raise UsageError("--known and --no-known contradict each other")
+        if self.docker and self.scheduler:
+            raise UsageError("--docker and --scheduler cannot be combined; run the Dask workers in the images instead")
+        if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
+            raise UsageError(f"--jobs takes a number from 1 to {MAX_JOBS}, not {self.jobs}")
+        self.part()
+
+    def part(self) -> tuple[int, int] | None:
+        if self.shard is None:
+            return None
+        index, _, count = self.shard.partition("/")
+        if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+            raise UsageError(f"--shard takes I/N with I from 1 to N, such as 1/3, not {self.shard!r}")
+        return int(index), int(count)
+
+    def chosen_suites(self) -> tuple[str, ...]:
+        everything = "all" in self.suites or not (self.suites or self.cases)
+        return tuple(suite for suite in SUITES if everything or suite in self.suites)

@@ -1,0 +1,137 @@
+"""A lane feeds one target's workers from a queue, and replaces those that die."""
+
+import queue
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import Protocol
+
+from msgspec import msgpack
+
+from tfparity.execution.host import Host, Launch, launch_locally
+from tfparity.execution.worker import Worker
+from tfparity.program import Outcome, Program, encode
+from tfparity.target import Target
+
+# A worker is replaced after this much, which bounds both its memory and the history kept of it.
+PROGRAMS_PER_WORKER = 20_000
+BYTES_PER_WORKER = 64 << 20
+_KEPT_APART = 3
+
+History = list[tuple[str, list[Program]]]
+
+
+class Lane(Protocol):
+    target: Target
+
+    def submit(self, programs: Sequence[Program], tag: str = "") -> Future[list[Outcome]]:
+        """Queues them for a long-lived worker."""
+
+    def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
+        """Runs them now in a fresh worker, or in one that has run nothing but other programs with the same key."""
+
+    def widen(self, workers: int) -> None:
+        """Allows that many long-lived workers."""
+
+    def retire(self, tag: str) -> History:
+        """Replaces the long-lived workers, and returns what the one that ran `tag` had run up to and including it."""
+
+    def close(self) -> None: ...
+
+
+class LocalLane:
+    def __init__(self, target: Target, launch: Launch = launch_locally) -> None:
+        self.target = target
+        self._launch = launch
+        self._host: Host | None = None
+        self._lock = threading.Lock()
+        self._queue: queue.SimpleQueue[tuple[Sequence[Program], str, Future[list[Outcome]]] | None]
+        self._queue = queue.SimpleQueue()
+        self._histories: list[list[tuple[str, bytes]]] = []
+        self._apart: dict[str, Worker] = {}
+        self._generation = 0
+        self._closed = False
+        self.widen(1)
+
+    def submit(self, programs: Sequence[Program], tag: str = "") -> Future[list[Outcome]]:
+        future: Future[list[Outcome]] = Future()
+        self._queue.put((programs, tag, future))
+        return future
+
+    def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
+        outcomes, worker = self._run(programs, self._apart.pop(key, None) if key else None, record)
+        if worker and key:
+            self._apart[key] = worker
+            worker = self._apart.pop(next(iter(self._apart))) if len(self._apart) > _KEPT_APART else None
+        if worker:
+            worker.close()
+        return outcomes
+
+    def widen(self, workers: int) -> None:
+        while len(self._histories) < workers:
+            self._histories.append([])
+            threading.Thread(target=self._feed, args=(self._histories[-1],), daemon=True).start()
+
+    def retire(self, tag: str) -> History:
+        histories = [list(history) for history in self._histories]
+        self._generation += 1
+        for history in histories:
+            if ends := [index + 1 for index, (name, _) in enumerate(history) if name == tag]:
+                return [(name, msgpack.decode(batch, type=list[Program])) for name, batch in history[: ends[-1]]]
+        return []
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._host:
+                self._host.close()
+        for worker in self._apart.values():
+            worker.close()
+        for _ in self._histories:
+            self._queue.put(None)
+
+    def _worker(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise ConnectionError("the lane is closed")
+            self._host = self._host or Host(self.target, self._launch)
+        return self._host.worker()
+
+    def _run(
+        self, programs: Sequence[Program], worker: Worker | None, record: bool = False
+    ) -> tuple[list[Outcome], Worker | None]:
+        outcomes: list[Outcome] = []
+        while (start := len(outcomes)) < len(programs):
+            if programs[start].fresh:
+                own = self._worker()
+                outcomes += own.run([programs[start]], record)
+                own.close()
+                continue
+            end = next((index for index in range(start, len(programs)) if programs[index].fresh), len(programs))
+            worker = worker if worker and worker.alive else self._worker()
+            outcomes += worker.run(programs[start:end], record)
+        return outcomes, worker
+
+    def _feed(self, history: list[tuple[str, bytes]]) -> None:
+        worker: Worker | None = None
+        generation = count = size = 0
+        while job := self._queue.get():
+            programs, tag, future = job
+            if worker and (generation != self._generation or count > PROGRAMS_PER_WORKER or size > BYTES_PER_WORKER):
+                worker.close()
+            if not (worker and worker.alive):
+                history.clear()
+                generation, count, size = self._generation, 0, 0
+            try:
+                outcomes, successor = self._run(programs, worker)
+            except Exception as error:
+                future.set_exception(error)
+                continue
+            if successor is not worker:
+                history.clear()
+                worker, count, size = successor, 0, 0
+            history.append((tag, encode(programs)))
+            count, size = count + len(programs), size + len(history[-1][1])
+            future.set_result(outcomes)
+        if worker:
+            worker.close()

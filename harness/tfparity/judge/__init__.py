@@ -1,0 +1,1 @@
+"""Pure functions from observations to verdicts, symptoms and causes."""

@@ -1,0 +1,44 @@
+"""Names the cause of a failing result. It depends on that result alone, so a finding's id is the same in every run."""
+
+import re
+import zlib
+
+from msgspec import Struct
+
+from tfparity.cases.records import Case, Variant
+from tfparity.judge.verdict import Judgement
+from tfparity.program import Failure
+
+_NOT_A_VALUE = ("symbolic tensor", "operation")
+_MAX_ID = 80
+
+
+class Cause(Struct, frozen=True):
+    name: str
+    title: str
+
+    def finding(self, binding: str) -> str:
+        """An id that is also safe as a folder's name."""
+        slug = re.sub(r"[^A-Za-z0-9_.]+", "-", self.name).strip("-.")
+        if len(slug) > _MAX_ID or not self.name.isascii() or not slug:
+            slug = f"{slug[:_MAX_ID]}-{zlib.crc32(self.name.encode()):08x}"
+        return f"{binding}-{slug}"
+
+
+def cause_of(case: Case, variant: Variant, judgement: Judgement) -> Cause:
+    observed, expected = judgement.observed.values(), judgement.expected.values()
+    if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(type(s) is Failure for s in expected):
+        return Cause("eager-error-swallowed", "An eager call that the core refuses returns a graph node, not an error")
+    title = case.title or f"{case.op or case.name} does not behave as in Python"
+    if declared := variant.cause or case.cause:
+        return Cause(declared, title)
+    if case.suite == "seeds":
+        return Cause(case.name, title)
+    failure = judgement.outcome.failure
+    if failure and failure.origin:
+        origin = ".".join(failure.origin.split(".")[-2:])
+        return Cause(f"{origin}-{failure.type.rpartition('.')[2]}", f"{origin} throws {failure.type}")
+    if failure and failure.verb in ("tensors.constant", "tensors.host", "flow.observe"):
+        moving = "Reading a result back" if failure.verb == "flow.observe" else "Making an input tensor"
+        return Cause(f"{moving.lower()}-{failure.type.rpartition('.')[2]}", f"{moving} fails with {failure.type}")
+    return Cause(case.id, title)

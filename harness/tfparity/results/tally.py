@@ -1,0 +1,75 @@
+"""Folds results into counts, findings and an exit status, for a live run and for stored ones alike."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import get_args
+
+from tfparity.results.records import Finding, Layer, NotRun, Result, Standing, Verdict
+
+_LAYERS: tuple[Layer, ...] = get_args(Layer)
+
+
+def prominence(result: Result) -> tuple[bool, bool, int]:
+    """The least of a finding's results speaks for it."""
+    return not result.fails, result.standing == "gone", _LAYERS.index(result.layer or "unknown")
+
+
+class Tally:
+    def __init__(self, results: Iterable[Result] = ()) -> None:
+        self._counts: Counter[tuple[str, str, Verdict]] = Counter()
+        self._speakers: dict[tuple[str, str], Result] = {}
+        self._cases: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._standings: defaultdict[tuple[str, str], set[Standing]] = defaultdict(set)
+        self._splits: dict[tuple[str, str], str] = {}
+        self.harness_errors: list[Result] = []
+        """The first few."""
+        for result in results:
+            self.add(result)
+
+    def add(self, result: Result) -> None:
+        self._counts[result.target, result.suite, result.verdict] += 1
+        if result.verdict == "harness-error" and len(self.harness_errors) < 5:
+            self.harness_errors.append(result)
+        if result.finding is None:
+            return
+        if result.joins:
+            self._splits[result.joins, result.finding] = f"it does not happen on {result.target}"
+            return
+        key = result.target, result.finding
+        self._speakers[key] = min(self._speakers.get(key, result), result, key=prominence)
+        self._cases[key][result.case] = None
+        self._standings[key].add(result.standing or "new")
+
+    def counts(self) -> dict[str, dict[str, dict[Verdict, int]]]:
+        nested: dict[str, dict[str, dict[Verdict, int]]] = {}
+        for (target, suite, verdict), count in self._counts.items():
+            nested.setdefault(target, {}).setdefault(suite, {})[verdict] = count
+        return nested
+
+    def findings(self) -> tuple[Finding, ...]:
+        """Those that fail the run first."""
+        findings = (self._finding(key, speaker) for key, speaker in self._speakers.items())
+        return tuple(sorted(findings, key=lambda f: (not f.fails, f.target, _LAYERS.index(f.layer), f.id)))
+
+    def exit_status(self, not_run: Iterable[NotRun]) -> int:
+        if self.harness_errors or any(entry.fails for entry in not_run):
+            return 3
+        return int(any(speaker.fails for speaker in self._speakers.values()))
+
+    def _finding(self, key: tuple[str, str], speaker: Result) -> Finding:
+        standings = self._standings[key]
+        standing: Standing = next(iter(standings)) if len(standings) == 1 else "changed"
+        return Finding(
+            id=key[1],
+            title=speaker.title,
+            target=speaker.target,
+            layer=speaker.layer or "unknown",
+            cases=(speaker.case, *(case for case in self._cases[key] if case != speaker.case)),
+            known=standing == "known",
+            standing=standing,
+            verdict=speaker.verdict,
+            fails=speaker.fails,
+            message=speaker.message,
+            evidence="; ".join(filter(None, (speaker.evidence, self._splits.get(key)))),
+            upstream=speaker.upstream,
+        )
