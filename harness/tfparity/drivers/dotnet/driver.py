@@ -56,11 +56,13 @@ class Driver:
         return failures.describe(error, raw(self.tf).Status)
 
     def collect(self) -> None:
+        # The first round finalizes pythonnet's own references to arguments, which it queues instead of dropping.
+        bare("System.GC").Collect()
+        bare("System.GC").WaitForPendingFinalizers()
+        bare("Python.Runtime.Finalizer").Instance.Collect()
         gc.collect()
-        # The first round finalizes variables, which hold handles that only the second can free.
-        for _ in range(2):
-            runtime.cls("System.GC").Collect()
-            runtime.cls("System.GC").WaitForPendingFinalizers()
+        runtime.cls("System.GC").Collect()
+        runtime.cls("System.GC").WaitForPendingFinalizers()
 
     def finish(self) -> bool:
         tf, monitor = raw(self.tf), bare("System.Threading.Monitor")

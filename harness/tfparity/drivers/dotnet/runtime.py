@@ -30,6 +30,11 @@ def start(settings: dict[str, Any]) -> None:
 
     pythonnet.load(clr_loader.get_coreclr(runtime_config=settings["runtime_config"]))
     load(f"{settings['assemblies']}/Tensorflow.Binding.dll")
+    # pythonnet would report only that something was thrown, and not that the native library is at fault.
+    try:
+        reflect(bare("Tensorflow.Binding")).GetProperty("tf").GetValue(None)
+    except bare("System.Exception") as error:
+        raise RuntimeError(error.GetBaseException().Message) from None
 
 
 @functools.cache

@@ -9,6 +9,8 @@ from tfparity.worker.driver import Unsupported
 from tfparity.worker.seam import raw
 
 FEED = "Tensorflow.FeedItem"
+# `Session.run` makes an `NDArray` of each result, which these dtypes cannot be, and recodes strings as text.
+_EVALUATED = ("string", "float16", "bfloat16", "complex", "qint", "quint")
 
 
 def open(d: Driver, graph: Any) -> Any:
@@ -21,7 +23,7 @@ def open(d: Driver, graph: Any) -> Any:
 
 def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str) -> list[Any]:
     with graphs.default(d, session.graph):
-        if route == "raw":
+        if route == "raw" or (not feeds and not targets and any(map(_beyond_run, fetches))):
             if feeds or targets:
                 raise Unsupported("Session.eval takes no feeds or targets")
             return [session.eval(fetch) for fetch in fetches]
@@ -33,3 +35,7 @@ def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: 
         results = session.run(runtime.array("System.Object", nodes), fed)
     # Fewer results than fetches is the binding's answer, and is observed as such.
     return [results[index] if index < raw(results).Length else None for index in range(len(fetches))]
+
+
+def _beyond_run(fetch: Any) -> bool:
+    return is_a(fetch, "Tensorflow.Tensor") and runtime.dtype_name(raw(fetch).dtype).startswith(_EVALUATED)

@@ -17,13 +17,13 @@ def constant(d: Driver, array: Array) -> Any:
     if d.eager():
         if array.dtype == "string":
             return d.tf.constant(host(d, array))
-        return cls("Tensorflow.Eager.EagerTensor")(*_parts(array))
+        return _numeric("Tensorflow.Eager.EagerTensor", array)
     return d.tf.constant(host(d, array) if array.dtype in _PLAIN else proto(array))
 
 
 def host(d: Driver, array: Array) -> Any:
     if array.dtype != "string":
-        return cls(NDARRAY)(*_parts(array))
+        return _numeric(NDARRAY, array)
     if (texts := decoded(array)) is not None:
         return cls(NDARRAY)(texts, runtime.shape(array.shape))
     strings = cls("System.Array")[cls("System.Array")[cls("System.Byte")]]([_bytes(item) for item in array.strings])
@@ -71,8 +71,10 @@ def fill(d: Driver, held: Any, number: float) -> None:
     cls("System.Runtime.InteropServices.Marshal").Copy(numbers, 0, held.buffer, size)
 
 
-def _parts(array: Array) -> tuple[Any, Any, Any]:
-    return _bytes(array.data), runtime.shape(array.shape), runtime.dtype(array.dtype)
+def _numeric(kind: str, array: Array) -> Any:
+    shape, dtype = runtime.shape(array.shape), runtime.dtype(array.dtype)
+    # The constructor that takes bytes cannot take none.
+    return cls(kind)(_bytes(array.data), shape, dtype) if array.data else cls(kind)(shape, dtype)
 
 
 def _bytes(data: bytes) -> Any:
