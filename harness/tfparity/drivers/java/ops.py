@@ -15,7 +15,7 @@ from tfparity.worker.seam import raw
 
 
 def exposed(d: Driver) -> str:
-    return " ".join(sorted(wrappers.table(d)))
+    return " ".join(sorted([*wrappers.table(d), "Const"]))
 
 
 def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name: str | None) -> Any:
@@ -27,6 +27,8 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
         raise Unsupported(f"no wrapper builds {op}")
     if wrapper.gap:
         raise LookupError(f"{wrapper.java_class}: {wrapper.gap}")
+    if wrapper.builds != op and wrapper.inputs[len(inputs) :] == wrappers.IMPLIED_INPUTS:
+        inputs = [*inputs, _segment_count(d, inputs[wrapper.inputs.index("segment_ids")])]
     if len(inputs) != len(wrapper.inputs):
         raise Unsupported(f"{op} has {len(wrapper.inputs)} inputs in this core")
     arguments = [list_of([*map(operand, item)]) if type(item) is list else operand(item) for item in inputs]
@@ -43,6 +45,12 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
         outputs += [output.get(index) for index in range(raw(output).size())] if is_list else [output]
     d.notes.get("outputs", []).extend(outputs)
     return outputs
+
+
+def _segment_count(d: Driver, ids: Any) -> Any:
+    zero, one = (d.tf.constant(jpype.JInt(number)) for number in (0, 1))
+    last = d.tf.reduceMax(d.tf.dtypes.cast(ids, tensor_type("int32")), zero)
+    return d.tf.math.maximum(d.tf.math.add(last, one), zero)
 
 
 def _attributes(d: Driver, wrapper: Wrapper, attributes: dict[str, Any]) -> list[Any]:

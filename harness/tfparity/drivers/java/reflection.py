@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tfparity.drivers.java.jvm import inspected
-from tfparity.drivers.java.wrappers import Parameter, Wrapper
+from tfparity.drivers.java.wrappers import IMPLIED_INPUTS, Parameter, Wrapper
 
 _CLASS_FILE = re.compile(r"org/tensorflow/op/\w+/[\w/]+\.class")
 _DTYPES = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
+# `tf.where`, `tf.matmul` and `tf.image.extract_glimpse` build the later op too, so the difference is deliberate.
+_SUCCEEDED_IN_PYTHON = ("Select", "BatchMatMul", "ExtractGlimpse")
 
 Endpoints = dict[tuple[str, tuple[str, ...]], list[tuple[str, ...]]]
 
@@ -22,7 +24,27 @@ def reflect(classpath: Sequence[str]) -> dict[str, Wrapper]:
     _walk(inspected("org.tensorflow.op.Ops").class_, (), endpoints)
     found = [_wrapper(kind, definitions[op], endpoints) for op, kind in _op_classes(classpath) if op in definitions]
     # Where two classes build one op, the one that `Ops` offers wins.
-    return {wrapper.builds: wrapper for wrapper in sorted(found, key=lambda wrapper: bool(wrapper.path))}
+    table = {wrapper.builds: wrapper for wrapper in sorted(found, key=lambda wrapper: bool(wrapper.path))}
+    for wrapper in found:
+        named = wrapper.java_class.rpartition(".")[2]
+        if named in definitions and named not in table and _stands_in(definitions[wrapper.builds], definitions[named]):
+            table[named] = wrapper
+    return table
+
+
+def _stands_in(built: Any, named: Any) -> bool:
+    """Whether a user who wants one op would take the class of that name, unaware that it builds a later one."""
+
+    def arguments(listed: Any) -> list[tuple[str, str, bool]]:
+        return [(str(a.getName()), str(a.getType()), bool(a.getIsRef())) for a in listed]
+
+    inputs = [argument for argument in arguments(built.getInputArgList()) if argument[0] not in IMPLIED_INPUTS]
+    return (
+        str(named.getName()) not in _SUCCEEDED_IN_PYTHON
+        and not named.hasDeprecation()
+        and inputs == arguments(named.getInputArgList())
+        and arguments(built.getOutputArgList()) == arguments(named.getOutputArgList())
+    )
 
 
 def _op_classes(classpath: Sequence[str]) -> Iterator[tuple[str, Any]]:

@@ -9,6 +9,9 @@ from msgspec import Raw, Struct, msgpack
 
 from tfparity.drivers.java.driver import Driver
 
+IMPLIED_INPUTS = ("num_segments",)
+"""Inputs that a later op adds, and that follow from the earlier op's: `ops.call` works them out as a user would."""
+
 
 class Parameter(Struct, frozen=True, array_like=True):
     attribute: str
