@@ -24,6 +24,10 @@ _ACCIDENTS = (
 )
 _NO_KERNEL = ("No OpKernel was registered", "Could not find device for node", "No registered '", "no supported kernel")
 
+# An eager session starts a thread for each core, which eager ops never use. Asking for one thread means loading the
+# protobuf classes, and that pays only in a long run.
+_PLAIN_SESSIONS = 100
+
 
 class Driver:
     def __init__(self, target: Target) -> None:
@@ -32,6 +36,7 @@ class Driver:
         self.release = release(target.install.version)
         settings = target.install.settings
         jpype.startJVM(*settings["options"], jvmpath=settings["jvm"], classpath=settings["classpath"], interrupt=False)
+        self._eager_sessions = 0
         self._begin()
 
     def _begin(self) -> None:
@@ -50,11 +55,20 @@ class Driver:
         Each program has its own session, because a session caches kernels with their constants and random states.
         """
         if self._tf is None:
-            sessions = java("org.tensorflow.EagerSession")
-            config = self.config()
-            session = sessions.create() if config is None else sessions.options().config(config).build()
-            self._tf = self.pin(java("org.tensorflow.op.Ops").create(self.own(session)))
+            self._tf = self.pin(java("org.tensorflow.op.Ops").create(self.own(self._eager_session())))
         return self._tf
+
+    def _eager_session(self) -> Any:
+        sessions = java("org.tensorflow.EagerSession")
+        self._eager_sessions += 1
+        if self._eager_sessions > _PLAIN_SESSIONS:
+            return self._lean_sessions.build()
+        return sessions.create() if self.device != "cpu1" else sessions.options().config(self.config()).build()
+
+    @functools.cached_property
+    def _lean_sessions(self) -> Any:
+        config = self._config_builder().setInterOpParallelismThreads(jpype.JInt(1)).build()
+        return java("org.tensorflow.EagerSession").options().config(config)
 
     @contextlib.contextmanager
     def building(self, graph: Any, tf: Any = None) -> Iterator[Any]:
@@ -94,9 +108,11 @@ class Driver:
 
     def config(self) -> Any:
         """The `ConfigProto` that the device needs, if any. Soft placement is off by default."""
-        if self.device != "cpu1":
-            return None
-        return java(f"{self.release.protos}.ConfigProto").newBuilder().putDeviceCount("CPU", jpype.JInt(2)).build()
+        return self._config_builder().build() if self.device == "cpu1" else None
+
+    def _config_builder(self) -> Any:
+        builder = java(f"{self.release.protos}.ConfigProto").newBuilder()
+        return builder.putDeviceCount("CPU", jpype.JInt(2)) if self.device == "cpu1" else builder
 
     def read(self, value: Any) -> Array | str:
         if is_a(value, "org.tensorflow.Tensor"):
