@@ -21,6 +21,7 @@ _RENAMED = {
 
 class Definition(NamedTuple):
     inputs: tuple[str, ...]
+    refs: frozenset[str]
     has_outputs: bool
 
 
@@ -46,7 +47,9 @@ def definition(op: str) -> Definition | None:
     found = _definitions().get(op)
     if found is None:
         return None
-    return Definition(tuple(str(each.Name) for each in found.InputArg), found.OutputArg.Count > 0)
+    inputs = list(found.InputArg)
+    refs = frozenset(str(each.Name) for each in inputs if each.IsRef)
+    return Definition(tuple(str(each.Name) for each in inputs), refs, found.OutputArg.Count > 0)
 
 
 def wrapped_ops() -> list[str]:
