@@ -1,4 +1,4 @@
-"""Lets a case spell a call as each language's user would: `j.tf.booleanMask(x, mask)`, `py.tf.boolean_mask(x, mask)`."""
+"""Lets a case spell a call as a user would: `j.tf.booleanMask(x, mask)`, `py.tf.boolean_mask(x, mask)`."""
 
 from collections.abc import Callable
 from typing import Any

@@ -32,7 +32,8 @@ class Check(Struct, frozen=True):
     """Names the code under test, where that is not the subject as a whole."""
     dynamic_cause: str = ""
     """The same for the modes with unknown dimensions."""
-    remark: str = ""
+    differentiated: bool = False
+    """Compares the gradient for the last input, which is what training on the result would use."""
 
 
 def subject(name: str, title: str, variants: Callable[[], Iterable[Variant]], upstream: str = "") -> Case:
@@ -67,16 +68,21 @@ def placeholders(t: Scenario, mode: str, arrays: Iterable[NDArray[Any]]) -> list
 def _variant(check: Check, mode: str) -> Variant:
     t = Scenario()
     t.cause = (mode not in STATIC and check.dynamic_cause) or check.cause
-    t.remark = check.remark
     if any(array.dtype.name == "float64" for array in check.inputs):
         t.tolerance = SINGLE_PRECISION
+
+    def body(*operands: Value) -> Value:
+        if check.differentiated:
+            return t.gradients(lambda x: either(t, check.java, check.python, *operands[:-1], x), operands[-1:])[0]
+        return either(t, check.java, check.python, *operands)
+
     if mode == "batched":
         with t.graph() as graph:
             inputs = placeholders(t, mode, check.inputs)
-            output = either(t, check.java, check.python, *inputs)
+            output = body(*inputs)
         result = graph.session().fetch(output, dict(zip(inputs, check.inputs, strict=True)))
     else:
-        result = t.compute(mode, lambda *inputs: either(t, check.java, check.python, *inputs), *check.inputs)
+        result = t.compute(mode, body, *check.inputs)
     t.observe("result", result)
     return t.variant(f"{check.name}/{mode}")
 

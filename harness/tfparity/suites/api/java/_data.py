@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+# The powers of each run through all of 1 to 96, modulo 97.
+_ROOTS = (5, 13, 17, 23, 29, 37, 41, 59)
+
 
 def chances(*shape: int, draw: int = 0) -> NDArray[np.float32]:
-    """Distinct values between 0 and 1, up to 97 of them."""
-    steps = (np.arange(1, math.prod(shape) + 1) * (37 + 22 * draw) + 11 * draw) % 97
+    """Distinct values between 0 and 1, up to 96 of them; each draw is another shuffle."""
+    steps = np.array([pow(_ROOTS[draw], power + 3, 97) for power in range(math.prod(shape))])
     return ((steps * 10 + 13) / 1000).reshape(shape).astype(np.float32)
 
 

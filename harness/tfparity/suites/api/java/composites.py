@@ -75,7 +75,16 @@ def _masks() -> Iterator[Check]:
             dynamic_cause="boolean-mask-unknown-dimensions",
         )
 
-    for axis, shape in ((0, (2,)), (0, (2, 3)), (0, (2, 3, 4)), (1, (3,)), (1, (3, 4)), (2, (4,)), (-1, (4,)), (-2, (3,))):
+    for axis, shape in (
+        (0, (2,)),
+        (0, (2, 3)),
+        (0, (2, 3, 4)),
+        (1, (3,)),
+        (1, (3, 4)),
+        (2, (4,)),
+        (-1, (4,)),
+        (-2, (3,)),
+    ):
         yield check(axis, shape, RANKED)
     for fill in (False, True):
         yield check(0, (2,), STATIC, fill)

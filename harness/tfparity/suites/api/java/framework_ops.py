@@ -9,6 +9,7 @@ from msgspec import structs
 
 from tfparity.cases import Case, Context
 from tfparity.suites.api.java._calls import named
+from tfparity.suites.api.java._causes import softmax_causes, sparse_softmax_causes
 from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, STATIC, Check, label, mirrored
 from tfparity.suites.api.java._data import bits, chances, classes, doubled, one_hot, reals, sparse_labels
 
@@ -45,7 +46,13 @@ def _tensordot(call: _Mirror) -> Iterator[Check]:
         yield call("rank3", cubes, STATIC, negative, axes=axes)
     yield call("vectors", (reals(3), reals(3, draw=1)), STATIC, axes=1)
     yield call("float64", doubled(*matrices), ONCE, axes=1)
-    yield call("axes-operand", (*matrices, np.array([1, 0], np.int32)), STATIC, ["tensordot-axes-operand"])
+    yield Check(
+        "axes-operand",
+        lambda j, a, b: j.fops.math.tensordot(a, b, np.array([1, 0], np.int32)),
+        lambda py, a, b: py.tf.tensordot(a, b, [1, 0]),
+        matrices,
+        cause="tensordot-axes-operand",
+    )
 
 
 def _matmul(call: _Mirror) -> Iterator[Check]:
@@ -116,9 +123,9 @@ def _sigmoid_entropy(call: _Mirror) -> Iterator[Check]:
 def _softmax_entropy(call: _Mirror) -> Iterator[Check]:
     for shape in ((4,), (3, 4), (2, 3, 4)):
         pair = (one_hot(*shape), reals(*shape))
-        yield call(f"rank{len(shape)}", pair, RANKED, ["", "softmax-cross-entropy-shape"], axis=-1)
-    for axis in (0, 1, -2):
-        yield call("rank3", pair, STATIC, ["softmax-cross-entropy-axis"], axis=axis)
+        yield call(f"rank{len(shape)}", pair, RANKED, softmax_causes(len(shape)), axis=-1)
+    for axis in (0, 1):
+        yield call("rank3", pair, STATIC, softmax_causes(3, axis), axis=axis)
     yield call("rank3", pair, STATIC, axis=2)
     yield call("float16", [array.astype(np.float16) for array in pair], STATIC, axis=-1)
     yield call("float64", doubled(*pair), ONCE, axis=-1)
@@ -127,7 +134,7 @@ def _softmax_entropy(call: _Mirror) -> Iterator[Check]:
 def _sparse_softmax_entropy(call: _Mirror) -> Iterator[Check]:
     for shape in ((4,), (3, 4), (2, 3, 4)):
         pair = (sparse_labels(*shape), reals(*shape))
-        yield call(f"rank{len(shape)}", pair, RANKED, ["", "sparse-softmax-cross-entropy-shape"])
+        yield call(f"rank{len(shape)}", pair, STATIC if len(shape) == 1 else RANKED, sparse_softmax_causes(len(shape)))
     yield call("float16", (sparse_labels(3, 4), reals(3, 4).astype(np.float16)), STATIC)
     yield call("int64-float64", (sparse_labels(3, 4).astype(np.int64), *doubled(reals(3, 4))), ONCE)
     yield call("mismatched", (sparse_labels(2, 4), reals(3, 4)), STATIC)
@@ -154,7 +161,10 @@ _FUNCTIONS = {
     "nn.gelu": ("tf.nn.gelu", _gelu),
     "nn.sigmoidCrossEntropyWithLogits": ("tf.nn.sigmoid_cross_entropy_with_logits", _sigmoid_entropy),
     "nn.softmaxCrossEntropyWithLogits": ("tf.nn.softmax_cross_entropy_with_logits", _softmax_entropy),
-    "nn.sparseSoftmaxCrossEntropyWithLogits": ("tf.nn.sparse_softmax_cross_entropy_with_logits", _sparse_softmax_entropy),
+    "nn.sparseSoftmaxCrossEntropyWithLogits": (
+        "tf.nn.sparse_softmax_cross_entropy_with_logits",
+        _sparse_softmax_entropy,
+    ),
     **{f"sets.{name}": (f"tf.sets.{name}", _sets) for name in ("difference", "intersection", "union")},
 }
 

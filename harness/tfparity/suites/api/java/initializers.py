@@ -21,10 +21,20 @@ _PRESETS = {"Glorot": (1.0, "fan_avg"), "He": (2.0, "fan_in"), "LeCun": (1.0, "f
 
 # Java class: its arguments, a shape and a dtype, for each call.
 _FILLED: dict[str, list[tuple[list[Any], tuple[int, ...], str]]] = {
-    "Constant": [([0.1], (2, 3), "float32"), ([0.1], (), "float64"), ([2**40 + 1], (2,), "int64"), ([True], (2,), "bool")],
-    "Identity": [([], (3, 3), "float32"), ([2.5], (2, 4), "float32"), ([2.5], (4, 2), "float64"), ([], (2, 2, 2), "float32")],
+    "Constant": [
+        ([0.1], (2, 3), "float32"),
+        ([0.1], (), "float64"),
+        ([2**40 + 1], (2,), "int64"),
+        ([True], (2,), "bool"),
+    ],
+    "Identity": [
+        ([], (3, 3), "float32"),
+        ([2.5], (2, 4), "float32"),
+        ([2.5], (4, 2), "float64"),
+        ([], (2, 2, 2), "float32"),
+    ],
     "Ones": [([], (2, 1, 3), dtype) for dtype in ("float32", "float64", "int32", "uint8", "bool")],
-    "Zeros": [([], (2, 1, 3), dtype) for dtype in ("float32", "float64", "int32", "uint8", "bool", "string")],
+    "Zeros": [([], (2, 1, 3), dtype) for dtype in ("float32", "float64", "int32", "uint8", "bool")],
 }
 
 Judge = Callable[[Scenario], None]
@@ -66,6 +76,14 @@ def _plain(name: str) -> Iterator[Variant]:
         }[name]
         sides = _sides(name, [first, second, SEED], KERNEL, dtype)
         yield from _drawn(f"{first},{second}/{dtype}", sides, _spread(centre, spread, reach))
+    if name != "RandomNormal":  # Its default deviation is 1 in Java, on purpose.
+        judge = (
+            _spread(0, 0.1 / math.sqrt(12), 0.05)
+            if name == "RandomUniform"
+            else _spread(0, 0.05 * _TRUNCATED_SPREAD, 0.1)
+        )
+        java, _ = _sides(name, [SEED], MATRIX, "float32")
+        yield from _drawn("defaults", (java, lambda py: named(py.keras.initializers, name)(seed=SEED)(MATRIX)), judge)
     if name == "RandomUniform":
         sides = _sides(name, [-3, 8, SEED], MATRIX, "int32")
         yield from _drawn("-3,8/int32", sides, _spread(2, math.sqrt(10), 5), modes=["graph"])

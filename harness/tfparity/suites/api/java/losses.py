@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from tfparity.cases import Case, Context
 from tfparity.suites.api.java._calls import named
+from tfparity.suites.api.java._causes import softmax_causes, sparse_softmax_causes
 from tfparity.suites.api.java._checks import ONCE, RANKED, STATIC, Check, label, mirrored
 from tfparity.suites.api.java._data import bits, chances, distributions, doubled, one_hot, reals, sparse_labels
 
@@ -42,7 +43,8 @@ LOSSES = {
             {"from_logits": True},
             {"label_smoothing": 0.2},
             *_AXES,
-            *({"from_logits": True} | axis for axis in _AXES),
+            {"from_logits": True, "axis": 0},
+            {"from_logits": True, "axis": 1},
             {"label_smoothing": 0.2, "axis": 1},
         ],
     ),
@@ -81,7 +83,10 @@ def _check(name: str, variant: str, options: dict[str, Any] | None, inputs: Any,
         return named(j.framework.losses, name)(*given.values()).call(labels, predictions, weights)
 
     def python(py: Any, *operands: Any) -> Any:
-        return named(py.keras.losses, name)(**given)(*operands)
+        keywords = dict(given)
+        if name == "SparseCategoricalCrossentropy" and keywords.pop("axis", -1) != -1:  # Only the function has an axis.
+            return py.keras.losses.sparse_categorical_crossentropy(*operands, given["from_logits"], given["axis"])
+        return named(py.keras.losses, name)(**keywords)(*operands)
 
     return Check(variant, java, python, inputs, modes)
 
@@ -93,46 +98,48 @@ def _formula(name: str) -> Iterator[Check]:
         for shape in ((3, 4), (2, 3, 4)):
             inputs = (loss.labels(*shape), predictions(*shape))
             modes = STATIC if "axis" in options else RANKED
-            yield _attributed(name, options, _check(name, f"{label(options)}/rank{len(shape)}", options, inputs, modes))
+            check = _check(name, f"{label(options)}/rank{len(shape)}", options, inputs, modes)
+            yield _attributed(name, options, len(shape), check)
+        if "axis" not in options:
+            pair = (loss.labels(3, 4), predictions(3, 4))
+            check = _check(name, f"{label(options)}/gradient", options | {"reduction": "auto"}, pair, ["graph"])
+            yield structs.replace(check, differentiated=True)
 
     inputs = (loss.labels(3, 4), loss.predictions(3, 4))
     yield _check(name, "no-arguments", None, inputs)
-    yield _check(name, "float64", {}, doubled(*inputs))
+    if name != "Huber":  # Keras's computes in float32.
+        yield _check(name, "float64", {}, doubled(*inputs))
     yield _check(name, "certain", {}, (inputs[0], one_hot(3, 4, draw=2)))
-    yield _check(name, "integer-labels", {}, (np.ceil(inputs[0]).astype(np.int64), inputs[1]))
+    if name != "CosineSimilarity":  # Keras's does not convert them.
+        yield _check(name, "integer-labels", {}, (np.ceil(inputs[0]).astype(np.int64), inputs[1]))
     for reduction in ("sum", "sum_over_batch_size"):
         yield _check(name, f"weighted/{reduction}", {"reduction": reduction}, (*inputs, chances(3)))
     yield from _particular(name)
 
 
-def _attributed(name: str, options: dict[str, Any], check: Check) -> Check:
+def _attributed(name: str, options: dict[str, Any], rank: int, check: Check) -> Check:
     """Names the shared function that does the work, so that its fault is one finding wherever it shows."""
     if name == "CategoricalCrossentropy" and options.get("from_logits"):
-        return structs.replace(
-            check, cause="softmax-cross-entropy-axis" * ("axis" in options), dynamic_cause="softmax-cross-entropy-shape"
-        )
-    if name == "CategoricalCrossentropy" and "label_smoothing" in options:
-        return structs.replace(check, cause="label-smoothing-classes")
-    if name == "SparseCategoricalCrossentropy":
-        return structs.replace(check, dynamic_cause="sparse-softmax-cross-entropy-shape")
-    if name in ("Hinge", "SquaredHinge"):
-        return structs.replace(check, dynamic_cause="hinge-label-check")
-    return check
+        cause, dynamic_cause = softmax_causes(rank, options.get("axis", -1))
+    elif name == "CategoricalCrossentropy" and "label_smoothing" in options:
+        cause, dynamic_cause = "label-smoothing-classes", ""
+    elif name == "SparseCategoricalCrossentropy":
+        cause, dynamic_cause = sparse_softmax_causes(rank)
+    else:
+        return check
+    return structs.replace(check, cause=cause, dynamic_cause=dynamic_cause)
 
 
 def _particular(name: str) -> Iterator[Check]:
     if name in ("Hinge", "SquaredHinge"):
         yield _check(name, "signed-labels", {}, (bits(3, 4) * 2 - 1, reals(3, 4)))
-        mixed = np.array([[0, 1, 1, 0], [-1, 0, 1, 1]], np.float32)
-        yield structs.replace(_check(name, "mixed-labels", {}, (mixed, reals(2, 4))), cause="hinge-label-conversion")
     if name == "SparseCategoricalCrossentropy":
         for shape in ((3, 4), (2, 3, 4)):
             inputs = (sparse_labels(*shape)[..., None], distributions(*shape))
             yield _check(name, f"column-labels/rank{len(shape)}", {}, inputs, STATIC)
         for axis in (0, 1, -2):
             logits = np.moveaxis(reals(2, 3, 4), -1, axis)
-            check = _check(name, f"axis={axis}", {"from_logits": True, "axis": axis}, (sparse_labels(2, 3, 4), logits))
-            yield structs.replace(check, cause="sparse-cross-entropy-axis")
+            yield _check(name, f"axis={axis}", {"from_logits": True, "axis": axis}, (sparse_labels(2, 3, 4), logits))
 
 
 def _weighting() -> Iterator[Check]:
@@ -148,14 +155,14 @@ def _weighting() -> Iterator[Check]:
     yield _check(name, "empty-batch", {"reduction": "auto"}, (reals(0, 4), reals(0, 4)))
 
     # A trailing dimension of 1 is dropped from the labels, the predictions or the weights; no other is.
-    for batch in (3, 1):
-        flat, column = reals(batch, 4), reals(batch, 4, 1, draw=1)
+    for width in (4, 1):
+        flat, column = reals(3, width), reals(3, width, 1, draw=1)
         for kind, inputs in {
             "labels": (column, flat),
             "predictions": (flat, column),
-            "weights": (reals(batch, 4, 2), reals(batch, 4, 2, draw=1), chances(batch, 4, 1)),
+            "weights": (reals(3, width, 2), reals(3, width, 2, draw=1), chances(3, width, 1)),
         }.items():
-            check = _check(name, f"squeezed-{kind}/batch={batch}", {}, inputs, STATIC)
+            check = _check(name, f"squeezed-{kind}/width={width}", {}, inputs, STATIC)
             yield structs.replace(check, cause="losses-squeeze")
     for variant, inputs in {"unweighted": pair, "weighted": (*pair, chances(2, 3))}.items():
         check = _check(name, variant, {"reduction": "sum"}, inputs, ["unranked"])

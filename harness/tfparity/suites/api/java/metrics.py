@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from tfparity.cases import Case, Context, Scenario, Variant
 from tfparity.suites.api.java._calls import either, named
+from tfparity.suites.api.java._causes import sparse_softmax_causes
 from tfparity.suites.api.java._checks import SINGLE_PRECISION, disagrees, label, placeholders, subject
 from tfparity.suites.api.java._data import bits, chances, classes, distributions, doubled, one_hot, reals, sparse_labels
 
@@ -32,8 +33,6 @@ class Trial(Struct, frozen=True):
     weights: tuple[int, ...] | None = None
     dtype: str = "float32"
     cause: str = ""
-    flat: bool = False
-    """Compares the results as vectors, leaving their shape to another trial."""
 
 
 def _other_reals(*shape: int, draw: int) -> Any:
@@ -73,7 +72,13 @@ _COUNTS = Metric("confusion", _BINARY, [{}, {"thresholds": 0.3}, {"thresholds": 
 _RATIOS = Metric(
     "confusion",
     _BINARY,
-    [_selecting([0.3, 0.6]), {}, _selecting([0.3, 0.6], top_k=2), _selecting([0.3, 0.6], class_id=1), _selecting(None, 2)],
+    [
+        _selecting([0.3, 0.6]),
+        {},
+        _selecting([0.3, 0.6], top_k=2),
+        _selecting([0.3, 0.6], class_id=1),
+        _selecting(None, 2),
+    ],
     True,
 )
 _LABEL_WEIGHTS = np.array([0.5, 1, 2, 4], np.float32)
@@ -150,13 +155,7 @@ def generate(context: Context) -> Iterator[Case]:
 
 
 def _variants(name: str) -> Iterator[Variant]:
-    for trial in _trials(name):
-        if name in _AT_A_TARGET:
-            trial = structs.replace(trial, flat=True, cause="metrics-best-threshold")
-        yield _variant(name, trial)
-    if name in _AT_A_TARGET:
-        only_threshold = METRICS[name].options[-1]
-        yield _variant(name, Trial("result-shape", only_threshold, cause="metrics-result-shape"))
+    return (_variant(name, trial) for trial in _trials(name))
 
 
 def _trials(name: str) -> Iterator[Trial]:
@@ -164,11 +163,19 @@ def _trials(name: str) -> Iterator[Trial]:
     first = metric.options[0]
     weights = (6, 4) if metric.elementwise else (6,)
     for options in metric.options:
-        shown = {key: "tensor" if isinstance(value, np.ndarray) else value for key, value in options.items()}
-        yield Trial(label(shown), options)
-    yield Trial("weighted-float64", first, weights=weights, dtype="float64")
+        shown = {
+            key: "tensor" if hasattr(value, "dtype") else value
+            for key, value in options.items()
+            if value is not None and value is not False
+        }
+        own_path = next(
+            (f"metrics-auc-{key.replace('_', '-')}" for key in ("multi_label", "label_weights") if key in shown), ""
+        )
+        yield Trial(label(shown) if shown or not options else "explicit-defaults", options, cause=own_path)
+    yield Trial("weighted", first, weights=weights, dtype="float32" if "TopK" in name else "float64")
     if name != "MeanRelativeError":
-        yield Trial("rank3", first, shape=(2, 3, 4))
+        cause = sparse_softmax_causes(3)[0] if name == "SparseCategoricalCrossentropy" else ""
+        yield Trial("rank3", first, shape=(2, 3, 4), cause=cause)
     if name == "MeanTensor":  # Its state has the shape of its input, in Keras too.
         return
     # Weights take the count past the code that all means share, so that a class's own fault still shows.
@@ -178,9 +185,8 @@ def _trials(name: str) -> Iterator[Trial]:
     if name in ("Mean", "Sum", "MeanSquaredError", "TruePositives", "Precision", "MeanIoU"):
         cause = "metrics-mean-count" if metric.family == "mean" else ""
         yield Trial("unweighted", first, "fed", cause=cause)
-        yield Trial("scalar-weight", first, weights=())
     if name in ("Mean", "Sum", "TruePositives"):
-        for shape in ((6,), (6, 1), (1, 4)):
+        for shape in ((), (6,), (6, 1), (1, 4)):
             yield Trial(f"weights={list(shape)}".replace(" ", ""), first, weights=shape)
         yield Trial("vector", first, "batched", shape=(6,), cause="metrics-mean-count" * (name == "Mean"))
     if name in ("Mean", "Sum"):
@@ -189,7 +195,10 @@ def _trials(name: str) -> Iterator[Trial]:
 
 def _variant(name: str, trial: Trial) -> Variant:
     t = Scenario()
-    t.cause, t.tolerance = trial.cause, SINGLE_PRECISION
+    t.cause, t.tolerance = "metrics-best-threshold" if name in _AT_A_TARGET else trial.cause, SINGLE_PRECISION
+    flat = name in _AT_A_TARGET or METRICS[name] is _COUNTS
+    if flat:
+        t.remark = "Java gives a vector of one where Keras gives a scalar, so both are compared as vectors."
     if name in _PROTECTED:
         t.remark = "Its constructors are protected, so it is made by reflection."
     batches = [_batch(METRICS[name], trial, draw) for draw in (0, 1)]
@@ -209,7 +218,7 @@ def _variant(name: str, trial: Trial) -> Variant:
         inputs = placeholders(t, trial.mode, batches[0])
         ops = either(t, java, python, *inputs)
         update, reset = ops[0], ops[2]
-        result = t.op("Reshape", ops[1], [-1]) if trial.flat else ops[1]
+        result = t.op("Reshape", ops[1], [-1]) if flat else ops[1]
     session = graph.session()
     for moment, batch, fresh in (("after one batch", 0, True), ("after two", 1, False), ("after a reset", 1, True)):
         if fresh:

@@ -2,16 +2,18 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.java._calls import named
-from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, STATIC, Check, label, mirrored
-from tfparity.suites.api.java._data import doubled, reals
+from tfparity.suites.api.java._calls import Side, named
+from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, STATIC, Check, label, mirrored
+from tfparity.suites.api.java._data import reals
 
+# Linear returns its input, which a session cannot both feed and fetch; Keras's softmax needs the rank.
+_MODES = {"activations.Linear": STATIC, "activations.Softmax": RANKED}
 _AXES = (0, 1, -1, [0, 1], [-1, 0])
 
 
@@ -65,21 +67,39 @@ def generate(context: Context) -> Iterator[Case]:
 
 
 def _checks(name: str, keras: str, option_sets: list[dict[str, Any]]) -> Iterator[Check]:
-    extremes = np.array([[0, -0.0, 1.5, 6], [1e-6, -20, 20, 7]], np.float32)
-    for index, options in enumerate(option_sets):
+    for options in option_sets:
+        yield from _with_options(name, keras, options, thorough=options in option_sets[:2])
+
+
+def _with_options(name: str, keras: str, options: dict[str, Any], thorough: bool) -> Iterator[Check]:
+    activation = name.startswith("activations")
+
+    def made(j: Any) -> Any:
         # Java says "no maximum" with NaN.
-        arguments = [math.nan if value is None else value for value in options.values()]
+        return named(j.framework, name)(*(math.nan if value is None else value for value in options.values()))
 
-        def java(j: Any, x: Any, arguments: list[Any] = arguments) -> Any:
-            return named(j.framework, name)(*arguments).call(x)
+    def java(j: Any, x: Any) -> Any:
+        return made(j).call(x)
 
-        def python(py: Any, x: Any, options: dict[str, Any] = options) -> Any:
-            twin = named(py, keras)
-            return twin(x, **options) if name.startswith("activations") else twin(**options)(x)
+    def python(py: Any, x: Any) -> Any:
+        return named(py, keras)(x, **options) if activation else named(py, keras)(**options)(x)
 
-        # Keras's softmax needs the rank.
-        shapes = ANY_SHAPE[:-1] if name == "activations.Softmax" else ANY_SHAPE
-        yield Check(f"{label(options)}/rank3", java, python, [reals(2, 3, 4)], STATIC if index > 1 else shapes)
-        yield Check(f"{label(options)}/matrix", java, python, [reals(3, 4)], ONCE)
-        yield Check(f"{label(options)}/extremes", java, python, [extremes], ONCE)
-        yield Check(f"{label(options)}/float64", java, python, doubled(reals(2, 3, 4)), ONCE)
+    def check(variant: str, x: Any, modes: Sequence[str], side: Side = java, differentiated: bool = False) -> Check:
+        return Check(f"{label(options)}/{variant}", side, python, [x], modes, differentiated=differentiated)
+
+    cube = reals(2, 3, 4)
+    yield check("rank3", cube, _MODES.get(name, ANY_SHAPE) if thorough else STATIC)
+    yield check("matrix", reals(3, 4), ONCE)
+    yield check("extremes", np.array([[0, -0.0, 1.5, 6], [1e-6, -20, 20, 7]], np.float32), ONCE)
+    if name != "constraints.NonNeg":  # Keras's takes only float32.
+        yield check("float64", cube.astype(np.float64), ONCE)
+    if thorough and not name.startswith("constraints"):
+        yield check("gradient", cube, ["graph"], differentiated=True)
+    if activation:
+        yield check("from-config", cube, ONCE, lambda j, x: _created(j, made(j).getConfig(), x))
+    if activation and not options:
+        yield check("by-name", cube, ONCE, lambda j, x: _created(j, keras.rpartition(".")[2], x))
+
+
+def _created(j: Any, description: Any, x: Any) -> Any:
+    return j.framework.activations.Activation.create(description).call(x)
