@@ -63,7 +63,7 @@ def natural(value: Any) -> Kind:
     elif is_a(value, "Tensorflow.Eager.EagerTensor"):
         name = TENSOR
     else:
-        return kind_of(reflect(raw(value).__class__))
+        return kind_of(reflect(type(raw(value))))
     return kind_of(reflect(bare(name)))
 
 
@@ -101,6 +101,8 @@ def _of_literal(value: Any, wanted: Kind) -> Conversion | None:
         return Conversion(1, lambda: runtime.dtype(value))
     if type(value) is str and wanted.form == "enum" and wanted.type.IsEnumDefined(value):
         return Conversion(1, lambda: getattr(cls(wanted.name), value))
+    if type(value) is str and wanted.name == "System.Char" and len(value) == 1:
+        return Conversion(1, lambda: bare(wanted.name)(value))
     if type(value) is int and wanted.name == "Tensorflow.Shape":
         return Conversion(IMPLICIT + 1, lambda: runtime.shape([value]))
     if type(value) is int and wanted.name == "Tensorflow.Axis":
@@ -142,7 +144,7 @@ def _of_sequence(items: list[Any], wanted: Kind) -> Conversion | None:
 
 
 def _of_object(value: Any, wanted: Kind) -> Conversion | None:
-    distance = _distance(raw(value).__class__, wanted.type)
+    distance = _distance(type(raw(value)), wanted.type)
     if distance is not None:
         return Conversion(distance, lambda: value)
     if wanted.name == TENSOR and (is_a(value, "Tensorflow.ResourceVariable") or is_a(value, "Tensorflow.RefVariable")):

@@ -46,9 +46,7 @@ def _choose(d: Driver, wrapper: Wrapper, known: Definition, given: dict[str, Any
     named = {}
     for key, value in given.items():
         parameter = wrapper.parameters[key]
-        if key in known.refs and kinds[parameter] == TENSOR and variables.is_variable(value):
-            value = value.Handle
-        named[parameter] = value if key in known.inputs else _attribute(value)
+        named[parameter] = _input(value, kinds[parameter]) if key in known.inputs else _attribute(value)
     try:
         return calls.choose(owner, wrapper.method, (), named)
     except calls.NoOverload:
@@ -62,6 +60,10 @@ def _choose(d: Driver, wrapper: Wrapper, known: Definition, given: dict[str, Any
         return calls.choose(owner, wrapper.method, (), named)
     except calls.NoOverload as misfit:
         raise Unsupported(f"{wrapper.owner.rpartition('.')[2]}.{misfit}") from None
+
+
+def _input(value: Any, kind: str) -> Any:
+    return value.Handle if kind == TENSOR and variables.is_ref(value) else value
 
 
 def _attribute(value: Any) -> Any:

@@ -21,7 +21,6 @@ _RENAMED = {
 
 class Definition(NamedTuple):
     inputs: tuple[str, ...]
-    refs: frozenset[str]
     has_outputs: bool
 
 
@@ -47,9 +46,7 @@ def definition(op: str) -> Definition | None:
     found = _definitions().get(op)
     if found is None:
         return None
-    inputs = list(found.InputArg)
-    refs = frozenset(str(each.Name) for each in inputs if each.IsRef)
-    return Definition(tuple(str(each.Name) for each in inputs), refs, found.OutputArg.Count > 0)
+    return Definition(tuple(str(each.Name) for each in found.InputArg), found.OutputArg.Count > 0)
 
 
 def wrapped_ops() -> list[str]:

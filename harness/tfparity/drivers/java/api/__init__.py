@@ -1,1 +1,0 @@
-"""Verbs that call the hand-written layer by name: composite ops and `tensorflow-framework`."""

@@ -1,1 +1,0 @@
-"""What people read: the page, JUnit XML, the job summary, bug reports, and comparisons between runs."""

@@ -1,1 +1,0 @@
-"""The hand-written layer of tensorflow-java, beside the Python that it mirrors."""
