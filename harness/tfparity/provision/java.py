@@ -21,6 +21,7 @@ OPTIONS = [
     "-XX:+UseSerialGC",
     "-Dorg.bytedeco.javacpp.maxPhysicalBytes=0",
 ]
+CURE = "Check that the jars are a whole tensorflow-java with its dependencies and its linux-x86_64 native jar."
 NOT_CODE = ("-sources.jar", "-javadoc.jar", "-tests.jar")
 
 
@@ -106,7 +107,7 @@ def _keep(jars: list[Path], folder: Path) -> list[str]:
 
 def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
     from tfparity.provision import jdk
-    from tfparity.provision.tools import run
+    from tfparity.provision.tools import ask, run
 
     for path in (*jars, str(folder)):
         if os.pathsep in path:
@@ -117,24 +118,19 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
     home = jdk.java_home()
     tests = "java-0.3" if "before-0.4" in nearest("java", version).profiles else "java"
     seed = project("java") / "src/test" / tests / "tfparity/MutableVariablesTest.java"
-    probe = project("java") / "src/main/java/tfparity/LoadNatives.java"
-    cure = "Check that the jars are a whole tensorflow-java with its dependencies and its linux-x86_64 native jar."
-    javac = [
-        str(home / "bin/javac"),
-        "-proc:none",
-        "-d",
-        "classes",
-        "-cp",
-        os.pathsep.join(jars),
-        str(seed),
-        str(probe),
-    ]
-    run(f"compiling the seed test for {spec}", javac, folder, cure)
-    run("packing the seed test", [home / "bin/jar", "cf", "seed.jar", "-C", "classes", "."], folder, cure)
+    sources = [seed, *(project("java") / "src/main").rglob("*.java")]
+    javac: list[str | Path] = [home / "bin/javac", "-proc:none", "-d", "classes", "-cp", os.pathsep.join(jars)]
+    run(f"compiling the seed test for {spec}", [*javac, *sources], folder, CURE)
+    run("packing the seed test", [home / "bin/jar", "cf", "seed.jar", "-C", "classes", "."], folder, CURE)
     classpath = [*jars, str(folder / "seed.jar")]
     options = [*OPTIONS, f"-Dorg.bytedeco.javacpp.cachedir={folder / 'natives'}"]
-    load = [str(home / "bin/java"), *options, "-cp", os.pathsep.join(classpath), "tfparity.LoadNatives"]
-    run(f"unpacking the native library of {spec}", load, folder, cure)
+    java = [str(home / "bin/java"), *options, "-cp", os.pathsep.join(classpath)]
+    run(f"unpacking the native library of {spec}", [*java, "tfparity.LoadNatives"], folder, CURE)
+    # Only for speed: an old JDK makes no archive, and a build that fails here is for a run to judge.
+    archive = folder / "classes.jsa"
+    ask(*java, f"-XX:ArchiveClassesAtExit={archive}", "tfparity.WarmUp", SEED_CLASS, folder=folder)
+    if archive.exists():
+        options += [f"-XX:SharedArchiveFile={archive}", "-Xshare:auto", "-Xlog:cds*=off"]
     return Prepared(
         folder=str(folder),
         version=spec.version or version,

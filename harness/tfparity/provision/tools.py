@@ -10,6 +10,7 @@ from tfparity.errors import SetupError
 from tfparity.provision.locks import HELD
 from tfparity.provision.progress import busy
 
+ANSWER_SECONDS = 120
 TELLING = re.compile(r"error|exception", re.IGNORECASE)
 LOCALE = {"LC_ALL": "C.UTF-8"}
 
@@ -34,8 +35,8 @@ def run(
 def ask(*command: str | Path, folder: Path | None = None, environment: Mapping[str, str] | None = None) -> str:
     """What a program on this machine says; nothing when it is absent or broken."""
     try:
-        status, output = _finish(command, folder, environment)
-    except OSError:
+        status, output = _finish(command, folder, environment, ANSWER_SECONDS)
+    except (OSError, subprocess.TimeoutExpired):
         return ""
     return "" if status else output
 
@@ -49,7 +50,10 @@ def cause(output: str) -> str:
 
 
 def _finish(
-    command: Sequence[str | Path], folder: Path | None, environment: Mapping[str, str] | None
+    command: Sequence[str | Path],
+    folder: Path | None,
+    environment: Mapping[str, str] | None,
+    seconds: int | None = None,
 ) -> tuple[int, str]:
     done = subprocess.run(
         command,
@@ -61,5 +65,6 @@ def _finish(
         pass_fds=HELD.get(),
         encoding="utf-8",
         errors="replace",
+        timeout=seconds,
     )
     return done.returncode, done.stdout
