@@ -28,10 +28,10 @@ def ensure_image(client: DockerClient, spec: Spec, device: str) -> str:
     """The image's id."""
     name = image_name(spec, device)
     try:
-        return str(client.api.inspect_image(name)["Id"])
+        return str(client.images.get(name).id)
     except ImageNotFound:
         _build(client, name, _arguments(spec, device))
-    return str(client.api.inspect_image(name)["Id"])
+    return str(client.images.get(name).id)
 
 
 def _arguments(spec: Spec, device: str) -> dict[str, str]:
