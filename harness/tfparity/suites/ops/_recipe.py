@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tfparity.cases import Tolerance
 
-Pattern = Literal["spread", "edges", "edges-down", "ties", "sorted", "dominant", "positive-definite", "triangular"]
+Pattern = Literal["spread", "edges", "ties", "sorted", "dominant", "positive-definite", "triangular"]
 
 
 class Data(Struct, frozen=True):

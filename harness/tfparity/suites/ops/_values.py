@@ -21,8 +21,8 @@ _WORDS = (b"", b"a", b"Tensor", b" two words ", "gr\u00fc\u00df \u4e16\u754c".en
 def generate(data: Data, dtype: str, seed: int) -> Array:
     # The legacy generator's stream is frozen, so the programs are the same under every NumPy.
     random = np.random.RandomState([seed, *data.shape])
-    if data.pattern in ("edges", "edges-down"):
-        return to_array(np.resize(_edges(dtype), data.shape[:: 1 if data.pattern == "edges" else -1]).T, dtype)
+    if data.pattern == "edges":
+        return to_array(np.resize(_edges(dtype), data.shape), dtype)
     values: NDArray[Any] = _spread(data, random)
     if dtype.startswith("complex"):
         values = values + 0.5j * _spread(data, random)

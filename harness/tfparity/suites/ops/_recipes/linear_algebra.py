@@ -68,7 +68,7 @@ RECIPES = [
     recipe("Diag MatrixDiag", call(x(3)), call(x(2, 2)), bad(x())),
     recipe("DiagPart", call(x(3, 3)), call(x(2, 3, 2, 3)), bad(x(2, 3))),
     recipe("MatrixDiagPart", call(x(2, 3, 4)), call(x(3, 3)), bad(x(3))),
-    recipe("MatrixDiagV2 MatrixDiagV3", call(x(2, 3, 3), _BAND, -1, -1, x()), call(x(2), 1, 3, 4, x()), call(x(3), 0, -1, -1, x())),
+    recipe("MatrixDiagV2 MatrixDiagV3", call(x(2, 3, 3), _BAND, -1, -1, x()), call(x(2), 1, 2, 4, x()), call(x(3), 0, -1, -1, x())),
     recipe("MatrixDiagPartV2 MatrixDiagPartV3", call(x(2, 3, 3), _BAND, x()), each(k=[0, 1, -2])),
     recipe("MatrixSetDiag", call(x(2, 3, 4), x(2, 3)), call(x(2, 2), x(2)), bad(x(2, 2), x(3))),
     recipe("MatrixSetDiagV2 MatrixSetDiagV3", call(x(3, 3), x(3, 3), _BAND), call(x(2, 3, 4), x(2, 3), 1)),

@@ -79,7 +79,7 @@ RECIPES = [
     recipe(
         "ApproxTopK",
         call(x(2, 6), k=2),
-        each(reduction_dimension=[1], recall_target=[0.5], reduction_input_size_override=[6]),
+        each(recall_target=[0.5], reduction_input_size_override=[6]),
         dtypes=["float32"],
     ),
     recipe("InTopK", call(x(3, 4), [0, 3, 1], k=2), each(k=[1])),
