@@ -53,7 +53,9 @@ def measure(context: Context, functions: Sequence[Function]) -> list[Measured | 
             for name, arrays in _points(function).items():
                 t.observe(f"{number}{name}", _evaluated(t, function, arrays))
     seen = context.ask(t.program()).seen
-    return [_measured(function, str(n), seen) if seen.get(str(n)) == "ok" else None for n, function in enumerate(functions)]
+    return [
+        _measured(function, str(n), seen) if seen.get(str(n)) == "ok" else None for n, function in enumerate(functions)
+    ]
 
 
 def _evaluated(t: Scenario, function: Function, arrays: list[Array]) -> Value:

@@ -8,8 +8,14 @@ from tfparity.suites.ops._catalogue import Definition
 from tfparity.suites.ops._recipe import Data, Variable
 
 SURROGATES: frozenset[str] = frozenset(
-    "FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel QuantizeAndDequantizeV2 "
-    "QuantizeAndDequantizeV3 QuantizeAndDequantizeV4".split()
+    [
+        "FakeQuantWithMinMaxArgs",
+        "FakeQuantWithMinMaxVars",
+        "FakeQuantWithMinMaxVarsPerChannel",
+        "QuantizeAndDequantizeV2",
+        "QuantizeAndDequantizeV3",
+        "QuantizeAndDequantizeV4",
+    ]
 )
 """Ops whose gradient is, by design, not their slope."""
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
 from tfparity.cases.arrays import to_array
-from tfparity.program import Array
 from tfparity.suites.gradients._differences import Measured, measure
 from tfparity.suites.gradients._function import Function, pattern
 from tfparity.suites.gradients._selection import SURROGATES, differentiated, selected
 from tfparity.suites.ops._catalogue import catalogue
 from tfparity.suites.ops._dtypes import Typing, typings
-from tfparity.suites.ops._scenario import leaves
 
 # Two bindings may reach one gradient by different formulas, so rounding differs more than for one kernel.
 _TOLERANCE = Tolerance(1e-3, 1e-4)
@@ -43,7 +41,12 @@ def _variants(op: str, context: Context) -> Iterator[Variant]:
 def _wider(usual: Typing, others: Sequence[Typing]) -> list[Typing]:
     """Float64 data, and int64 axes and indices."""
     changes = {(usual.main, "float64"), ("int32", "int64"), ("int64", "int32")}
-    return [t for t in others if (usual.dtypes[t.changed], t.dtypes[t.changed]) in changes and (t.main == "float64") == (t.dtypes[t.changed] == "float64")]
+    return [
+        t
+        for t in others
+        if (usual.dtypes[t.changed], t.dtypes[t.changed]) in changes
+        and (t.main == "float64") == (t.dtypes[t.changed] == "float64")
+    ]
 
 
 def _variant(function: Function, measured: Measured, mode: str) -> Variant:
@@ -56,7 +59,8 @@ def _variant(function: Function, measured: Measured, mode: str) -> Variant:
 
     def gradients(*inputs: Value) -> Value:
         upstream = [
-            t.constant(to_array(pattern(shape, index), measured.dtypes[index])) for index, shape in measured.shapes.items()
+            t.constant(to_array(pattern(shape, index), measured.dtypes[index]))
+            for index, shape in measured.shapes.items()
         ]
         return t.gradients(body, inputs, upstream)
 

@@ -37,7 +37,10 @@ def _only_computes(definition: Definition) -> bool:
     return (
         bool(allowed)
         and "string" not in allowed
-        and not any(argument.ref or argument.dtype in ("resource", "variant") for argument in definition.inputs + definition.outputs)
+        and not any(
+            argument.ref or argument.dtype in ("resource", "variant")
+            for argument in definition.inputs + definition.outputs
+        )
         and all(a.optional and a.kind in ("bool", "float", "int", "type") for a in definition.settable.values())
     )
 

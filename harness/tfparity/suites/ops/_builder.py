@@ -79,7 +79,9 @@ class Builder:
         if not isinstance(value, Variable):
             return self._leaf(self._array(value, dtype), isinstance(value, Data))
         if id(value) not in self._operands:
-            self._operands[id(value)] = self._variable(self._array(value.initial, dtype if argument.ref else None), argument)
+            self._operands[id(value)] = self._variable(
+                self._array(value.initial, dtype if argument.ref else None), argument
+            )
         return self._operands[id(value)]
 
     def _array(self, value: Any, dtype: str | None) -> Array:

@@ -82,7 +82,9 @@ def _named(values: dict[str, Any]) -> str:
 
 def _shortened(text: str) -> str:
     safe = re.sub(r"[^\w.,=()+-]", "_", text, flags=re.ASCII)
-    return text if safe == text and len(text) <= _NAME_LIMIT else f"{safe[:_NAME_LIMIT]}+{zlib.crc32(text.encode()):08x}"
+    return (
+        text if safe == text and len(text) <= _NAME_LIMIT else f"{safe[:_NAME_LIMIT]}+{zlib.crc32(text.encode()):08x}"
+    )
 
 
 def _text(value: Any) -> str:

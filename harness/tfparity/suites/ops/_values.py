@@ -14,7 +14,14 @@ from tfparity.suites.ops._recipe import Data
 EDGES = 12
 """How many edge values each dtype has."""
 
-_WORDS = (b"", b"a", b"Tensor", b" two words ", "gr\u00fc\u00df \u4e16\u754c".encode(), b"long enough to leave the inline form")
+_WORDS = (
+    b"",
+    b"a",
+    b"Tensor",
+    b" two words ",
+    "gr\u00fc\u00df \u4e16\u754c".encode(),
+    b"long enough to leave the inline form",
+)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -82,6 +89,8 @@ def _edges(dtype: str) -> NDArray[Any]:
     if "int" in dtype:
         limits = np.iinfo(held)
         # The least value is left out, since negating or dividing it is undefined.
-        return np.array([1, 2, 3, 7, 8, 31, 64, 100, limits.max, limits.max - 1, limits.min + 1, -2 if limits.min else 5], held)
+        return np.array(
+            [1, 2, 3, 7, 8, 31, 64, 100, limits.max, limits.max - 1, limits.min + 1, -2 if limits.min else 5], held
+        )
     large = 6e4 if dtype == "float16" else 1e30
     return np.array([0.0, -0.0, 1.0, -1.0, 0.1, 0.5, -2.5, 1e-4, large, np.inf, -np.inf, np.nan]).astype(held)

@@ -36,11 +36,19 @@ def _both(node: Call) -> list[Output]:
 RECIPES = [
     recipe("EmptyTensorList", call([2], -1, **_ITEMS), **_STACKED),
     recipe("TensorListReserve", call([2], 3, **_ITEMS), **_STACKED),
-    recipe("TensorListFromTensor", call(x(3, 2), [2]), each(element_shape=[-1, [-1]]), bad(element_shape=[3]), **_STACKED),
+    recipe(
+        "TensorListFromTensor", call(x(3, 2), [2]), each(element_shape=[-1, [-1]]), bad(element_shape=[3]), **_STACKED
+    ),
     recipe("TensorListScatter TensorListScatterV2", call(x(2, 2), [2, 0], [2], 4), **_STACKED),
     recipe("TensorListScatterIntoExistingList", call(_LIST, x(2, 2), [2, 0]), **_STACKED),
     recipe("TensorListPushBack", call(_LIST, x(2)), **_STACKED),
-    recipe("TensorListSetItem", call(_LIST, 1, x(2)), also(index=4, resize_if_index_out_of_bounds=True), bad(index=4), **_STACKED),
+    recipe(
+        "TensorListSetItem",
+        call(_LIST, 1, x(2)),
+        also(index=4, resize_if_index_out_of_bounds=True),
+        bad(index=4),
+        **_STACKED,
+    ),
     recipe("TensorListResize", call(_LIST, 2), each(size=[5]), **_STACKED),
     recipe("TensorListConcatLists", call(_LIST, _LIST, **_ITEMS), **_STACKED),
     recipe("TensorListSplit", call(x(4), [2], [2, 2]), **_STACKED),
@@ -90,12 +98,35 @@ RECIPES = [
         reads=_gathered(OUT, of("TensorArrayWriteV3", OUT, 2, x(2), OUT[1]), 2),
         **_STEP,
     ),
-    recipe("TensorArrayWriteV3", call(_NEW_ARRAY, 1, x(2), _NEW_ARRAY[1]), reads=_gathered(_NEW_ARRAY, OUT, 1), **_STEP),
-    recipe("TensorArrayScatterV3", call(_NEW_ARRAY, [2, 0], x(2, 2), _NEW_ARRAY[1]), reads=_gathered(_NEW_ARRAY, OUT, 0, 2), **_STEP),
-    recipe("TensorArraySplitV3", call(_NEW_ARRAY, x(5), [2, 1, 2], _NEW_ARRAY[1]), reads=_gathered(_NEW_ARRAY, OUT, 0, 2), **_STEP),
+    recipe(
+        "TensorArrayWriteV3", call(_NEW_ARRAY, 1, x(2), _NEW_ARRAY[1]), reads=_gathered(_NEW_ARRAY, OUT, 1), **_STEP
+    ),
+    recipe(
+        "TensorArrayScatterV3",
+        call(_NEW_ARRAY, [2, 0], x(2, 2), _NEW_ARRAY[1]),
+        reads=_gathered(_NEW_ARRAY, OUT, 0, 2),
+        **_STEP,
+    ),
+    recipe(
+        "TensorArraySplitV3",
+        call(_NEW_ARRAY, x(5), [2, 1, 2], _NEW_ARRAY[1]),
+        reads=_gathered(_NEW_ARRAY, OUT, 0, 2),
+        **_STEP,
+    ),
     recipe("TensorArrayReadV3", call(_NEW_ARRAY, 1, _FILLED, dtype=T), bad(index=3), **_STEP),
-    recipe("TensorArrayGatherV3", call(_NEW_ARRAY, [2, 0], _FILLED, dtype=T), each(element_shape=[[2]]), bad(element_shape=[3]), **_STEP),
-    recipe("TensorArrayConcatV3 TensorArraySizeV3", call(_NEW_ARRAY, _FILLED, dtype=T), each(element_shape_except0=[[]]), **_STEP),
+    recipe(
+        "TensorArrayGatherV3",
+        call(_NEW_ARRAY, [2, 0], _FILLED, dtype=T),
+        each(element_shape=[[2]]),
+        bad(element_shape=[3]),
+        **_STEP,
+    ),
+    recipe(
+        "TensorArrayConcatV3 TensorArraySizeV3",
+        call(_NEW_ARRAY, _FILLED, dtype=T),
+        each(element_shape_except0=[[]]),
+        **_STEP,
+    ),
     recipe("TensorArrayCloseV3", call(_NEW_ARRAY), **_STEP),
     recipe(
         "TensorArrayGradV3 TensorArrayGradWithShape",
@@ -103,7 +134,13 @@ RECIPES = [
         reads=[of("TensorArrayReadV3", OUT, 1, OUT[1], dtype=T)],
         eager=False,
     ),
-    recipe("StackV2", call(4, elem_type=T), each(stack_name=["named"]), reads=[of("StackPopV2", _pushed(OUT), elem_type=T)], **_STEP),
+    recipe(
+        "StackV2",
+        call(4, elem_type=T),
+        each(stack_name=["named"]),
+        reads=[of("StackPopV2", _pushed(OUT), elem_type=T)],
+        **_STEP,
+    ),
     recipe("StackPushV2", call(_NEW_STACK, x(2)), **_STEP),
     recipe("StackPopV2", call(_pushed(_NEW_STACK), elem_type=T), bad(handle=_NEW_STACK), **_STEP),
     recipe("StackCloseV2", call(_NEW_STACK), **_STEP),

@@ -24,7 +24,6 @@ _CUTS = i64([0, 1, 3])
 _SIDES = [[0, 0], [1, 1], [1, 0], [0, 0]]
 
 
-
 def _backward(op: str, channels: int, *inputs: Any) -> Recipe:
     return recipe(
         op,
@@ -45,7 +44,9 @@ RECIPES = [
         bad(filter=x(2, 2, 3, 1)),
         bad(strides=[1, 1]),
     ),
-    recipe("Conv2D", call(x(1, 4, 5, 1), x(2, 3, 1, 2), strides=[1, 2, 1, 1], padding="SAME"), keep=["use_cudnn_on_gpu"]),
+    recipe(
+        "Conv2D", call(x(1, 4, 5, 1), x(2, 3, 1, 2), strides=[1, 2, 1, 1], padding="SAME"), keep=["use_cudnn_on_gpu"]
+    ),
     recipe(
         "Conv",
         call(_IMAGE, _FILTER, **_PLAIN),
@@ -59,7 +60,9 @@ RECIPES = [
     _backward("Conv2DBackpropFilter", 3, _IMAGE, [2, 2, 2, 3]),
     _backward("DepthwiseConv2dNativeBackpropInput", 6, [2, 4, 4, 2], _FILTER),
     _backward("DepthwiseConv2dNativeBackpropFilter", 6, _IMAGE, [2, 2, 2, 3]),
-    recipe("Conv3D", call(_VOLUME, _FILTER_3D, **_PLAIN_3D), each(strides=[[1, 1, 2, 1, 1]], dilations=[[1] * 5]), _NDHWC),
+    recipe(
+        "Conv3D", call(_VOLUME, _FILTER_3D, **_PLAIN_3D), each(strides=[[1, 1, 2, 1, 1]], dilations=[[1] * 5]), _NDHWC
+    ),
     recipe(
         "Conv3DBackpropInputV2",
         call([1, 3, 4, 3, 2], _FILTER_3D, x(1, 2, 3, 2, 2), **_PLAIN_3D),
@@ -75,7 +78,9 @@ RECIPES = [
     recipe("FusedPadConv2D", call(_IMAGE, _SIDES, _FILTER, mode="REFLECT", **_PLAIN)),
     recipe("FusedResizeAndPadConv2D", call(_IMAGE, [3, 5], _SIDES, _FILTER, mode="REFLECT", **_PLAIN)),
     recipe("Dilation2D", call(_IMAGE, x(2, 2, 2), rates=_ONES, **_PLAIN), each(rates=[_TWOS], strides=[_TWOS])),
-    recipe("Dilation2DBackpropInput Dilation2DBackpropFilter", call(_IMAGE, x(2, 2, 2), _POOLED, rates=_ONES, **_STRIDED)),
+    recipe(
+        "Dilation2DBackpropInput Dilation2DBackpropFilter", call(_IMAGE, x(2, 2, 2), _POOLED, rates=_ONES, **_STRIDED)
+    ),
     recipe(
         "AvgPool MaxPool MaxPoolWithArgmax",
         call(_IMAGE, ksize=[1, 3, 2, 1], **_PLAIN),
@@ -95,7 +100,9 @@ RECIPES = [
         _NHWC,
     ),
     recipe("MaxPoolGradGrad MaxPoolGradGradV2", call(_IMAGE, _MAXIMA, x(2, 4, 4, 2), _TWOS, _TWOS, **_TILED), _NHWC),
-    recipe("MaxPool3DGrad", call(_VOLUME, _MAXIMA_3D, _POOLED_3D, **_TILED_3D), _NDHWC, dtypes=["float32"], keep=["TInput"]),
+    recipe(
+        "MaxPool3DGrad", call(_VOLUME, _MAXIMA_3D, _POOLED_3D, **_TILED_3D), _NDHWC, dtypes=["float32"], keep=["TInput"]
+    ),
     recipe("MaxPool3DGradGrad", call(_VOLUME, _MAXIMA_3D, x(1, 3, 4, 3, 2), **_TILED_3D), _NDHWC),
     recipe(
         "MaxPoolGradWithArgmax",
@@ -104,12 +111,20 @@ RECIPES = [
         keep=["include_batch_in_index"],
     ),
     # The kernel keeps its generator between eager calls.
-    recipe("FractionalAvgPool FractionalMaxPool", call(x(1, 7, 8, 1), **_FRACTIONAL), each(seed=[5], seed2=[6]), keep=["deterministic"], eager=False),
+    recipe(
+        "FractionalAvgPool FractionalMaxPool",
+        call(x(1, 7, 8, 1), **_FRACTIONAL),
+        each(seed=[5], seed2=[6]),
+        keep=["deterministic"],
+        eager=False,
+    ),
     recipe("FractionalAvgPoolGrad", call([1, 4, 4, 1], x(1, 2, 2, 1), _CUTS, _CUTS)),
     recipe(
         "FractionalMaxPoolGrad",
         call([[[[1.0], [4.0]], [[3.0], [2.0]]]], [[[[4.0]]]], x(1, 1, 1, 1), [0, 2], [0, 2]),
     ),
-    recipe("ExtractImagePatches", call(_IMAGE, ksizes=_TWOS, rates=_ONES, **_PLAIN), each(rates=[_TWOS], strides=[_TWOS])),
+    recipe(
+        "ExtractImagePatches", call(_IMAGE, ksizes=_TWOS, rates=_ONES, **_PLAIN), each(rates=[_TWOS], strides=[_TWOS])
+    ),
     recipe("ExtractVolumePatches", call(_VOLUME, ksizes=[1, 2, 2, 2, 1], **_PLAIN_3D), each(strides=[[1, 1, 2, 1, 1]])),
 ]

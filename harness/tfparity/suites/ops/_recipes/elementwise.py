@@ -71,7 +71,12 @@ RECIPES = [
     recipe("Betainc", call(positive(2, 3), positive(2, 3), fraction(2, 3)), call(2.0, 3.0, fraction(4))),
     recipe("ApproximateEqual", call([1.0, 2.0, 3.0], [1.0, 2.05, 4.0]), each(tolerance=[0.1, 2.0]), bad(x(2), x(3))),
     recipe("LeakyReluGrad", call(), each(alpha=[0.5])),
-    recipe("ClipByValue", call(x(2, 3), -1.0, 1.0), call(x(2, 3), x(2, 3, high=-0.5), x(2, 3, low=0.5)), bad(x(3), x(2), x(2))),
+    recipe(
+        "ClipByValue",
+        call(x(2, 3), -1.0, 1.0),
+        call(x(2, 3), x(2, 3, high=-0.5), x(2, 3, low=0.5)),
+        bad(x(3), x(2), x(2)),
+    ),
     recipe(
         "Select SelectV2",
         call(x(2, 3), x(2, 3), x(2, 3)),
@@ -81,7 +86,14 @@ RECIPES = [
         bad(x(2), x(2), x(3)),
     ),
     recipe("SelectV2", call(x(2, 1), x(3), x()), call(x(3), x(2, 1, 1), x(2, 3))),
-    recipe("AddN", call([x(2, 3), x(2, 3), x(2, 3)]), call([x(3)]), call([x(2) for _ in range(20)]), bad([x(2), x(3)]), bad([])),
+    recipe(
+        "AddN",
+        call([x(2, 3), x(2, 3), x(2, 3)]),
+        call([x(3)]),
+        call([x(2) for _ in range(20)]),
+        bad([x(2), x(3)]),
+        bad([]),
+    ),
     recipe("AccumulateNV2", call([x(2, 3), x(2, 3)], shape=[2, 3])),
     recipe(
         "Cast",
@@ -92,6 +104,13 @@ RECIPES = [
         bad(DstT="string"),
     ),
     recipe("Bitcast", call(x(2, 4), type="int32"), each(type=["uint8"]), call(x(3, 2), type="int64"), keep=["type"]),
-    recipe("Bucketize", call(x(2, 3), boundaries=[-1.0, 0.1, 1.5]), each(boundaries=[[], [0.1]]), bad(boundaries=[1.0, 0.0])),
-    recipe("CheckNumerics CheckNumericsV2", call(x(2, 3), message="checked"), bad([1.0, float("nan")], message="checked")),
+    recipe(
+        "Bucketize",
+        call(x(2, 3), boundaries=[-1.0, 0.1, 1.5]),
+        each(boundaries=[[], [0.1]]),
+        bad(boundaries=[1.0, 0.0]),
+    ),
+    recipe(
+        "CheckNumerics CheckNumericsV2", call(x(2, 3), message="checked"), bad([1.0, float("nan")], message="checked")
+    ),
 ]

@@ -9,12 +9,19 @@ _BOXES = [[0.0, 0.0, 0.5, 0.5], [0.05, 0.05, 0.55, 0.55], [0.4, 0.5, 1.0, 1.2], 
 _SCORES = [0.9, 0.75, 0.6, 0.2]
 _OWNERS = [0, 1, 1, 0]
 _METHODS = each(kernel_type=["triangle", "gaussian"])
-_PIXELS = Typed([[[(37 * (row + 3 * column + 7 * c)) % 256 for c in range(3)] for column in range(16)] for row in range(16)], "uint8")
+_PIXELS = Typed(
+    [[[(37 * (row + 3 * column + 7 * c)) % 256 for c in range(3)] for column in range(16)] for row in range(16)],
+    "uint8",
+)
 _JPEG, _PNG = of("EncodeJpeg", _PIXELS), of("EncodePng", _PIXELS)
 _JPEG_OPTIONS = each(channels=[1], ratio=[2], dct_method=["INTEGER_ACCURATE"], acceptable_fraction=[0.5])
 # Two pixels in one row, in each format.
 _BMP = struct.pack("<2sI4xIIiiHH24x", b"BM", 62, 54, 40, 2, 1, 1, 24) + bytes([1, 2, 3, 200, 100, 50, 0, 0])
-_GIF = b"GIF89a" + struct.pack("<HHBxx6BcxxxxHHx", 2, 1, 0x80, 9, 8, 7, 200, 100, 50, b",", 2, 1) + b"\x02\x02\x44\x0a\x00;"
+_GIF = (
+    b"GIF89a"
+    + struct.pack("<HHBxx6BcxxxxHHx", 2, 1, 0x80, 9, 8, 7, 200, 100, 50, b",", 2, 1)
+    + b"\x02\x02\x44\x0a\x00;"
+)
 _DISTORTED = each(aspect_ratio_range=[[0.5, 0.6]], area_range=[[0.7, 0.9]], max_attempts=[1])
 
 RECIPES = [
@@ -33,7 +40,12 @@ RECIPES = [
         call(_IMAGE, [[0.9, 0.2, -0.7, 0.1, 1.1, 0.3, 0.0, 0.0]], [3, 4], 7.0, interpolation="BILINEAR"),
         each(interpolation=["NEAREST"], fill_mode=["REFLECT", "WRAP"]),
     ),
-    recipe("CropAndResize", call(_IMAGE, _BOXES, _OWNERS, [2, 3]), each(extrapolation_value=[0.1]), bad(box_ind=[0, 1, 2, 0])),
+    recipe(
+        "CropAndResize",
+        call(_IMAGE, _BOXES, _OWNERS, [2, 3]),
+        each(extrapolation_value=[0.1]),
+        bad(box_ind=[0, 1, 2, 0]),
+    ),
     recipe("CropAndResizeGradBoxes", call(x(4, 2, 3, 2), _IMAGE, _BOXES, _OWNERS), also(method="bilinear")),
     recipe("CropAndResizeGradImage", call(x(4, 2, 3, 2), _BOXES, _OWNERS, [2, 3, 4, 2])),
     # A glimpse that leaves the image would be filled with unseeded noise.
@@ -42,7 +54,11 @@ RECIPES = [
         call(x(1, 6, 6, 1), [2, 2], [[0.4, 0.4]], uniform_noise=False, noise="zero"),
         keep=["uniform_noise"],
     ),
-    recipe("ExtractGlimpse ExtractGlimpseV2", call(x(1, 6, 6, 1), [2, 2], [[0.0, 0.0]]), keep=["uniform_noise", "centered", "normalized"]),
+    recipe(
+        "ExtractGlimpse ExtractGlimpseV2",
+        call(x(1, 6, 6, 1), [2, 2], [[0.0, 0.0]]),
+        keep=["uniform_noise", "centered", "normalized"],
+    ),
     recipe("RGBToHSV HSVToRGB", call(fraction(4, 3)), call(fraction(3)), bad(x(2, 2))),
     recipe("AdjustContrastv2 AdjustHue AdjustSaturation", call(_COLOURS, 0.3)),
     recipe("DrawBoundingBoxes DrawBoundingBoxesV2", call(fraction(1, 6, 6, 3), [_BOXES[:3]], [[1.0, 0.5, 0.0, 1.0]])),

@@ -54,7 +54,12 @@ RECIPES = [
         also(x=x(2, 3, 2), y=x(2, 3, 4), adj_x=True),
         also(x=x(2, 2, 3), y=x(2, 4, 3), adj_y=True),
     ),
-    recipe("BatchMatMulV2 BatchMatMulV3", call(x(2, 1, 2, 3), x(3, 3, 2)), call(x(2, 3), x(2, 3, 2)), keep=["adj_x", "adj_y", "grad_x", "grad_y"]),
+    recipe(
+        "BatchMatMulV2 BatchMatMulV3",
+        call(x(2, 1, 2, 3), x(3, 3, 2)),
+        call(x(2, 3), x(2, 3, 2)),
+        keep=["adj_x", "adj_y", "grad_x", "grad_y"],
+    ),
     recipe(
         "Einsum",
         call([x(2, 3), x(3, 4)], equation="ij,jk->ik"),
@@ -68,7 +73,12 @@ RECIPES = [
     recipe("Diag MatrixDiag", call(x(3)), call(x(2, 2)), bad(x())),
     recipe("DiagPart", call(x(3, 3)), call(x(2, 3, 2, 3)), bad(x(2, 3))),
     recipe("MatrixDiagPart", call(x(2, 3, 4)), call(x(3, 3)), bad(x(3))),
-    recipe("MatrixDiagV2 MatrixDiagV3", call(x(2, 3, 3), _BAND, -1, -1, x()), call(x(2), 1, 2, 4, x()), call(x(3), 0, -1, -1, x())),
+    recipe(
+        "MatrixDiagV2 MatrixDiagV3",
+        call(x(2, 3, 3), _BAND, -1, -1, x()),
+        call(x(2), 1, 2, 4, x()),
+        call(x(3), 0, -1, -1, x()),
+    ),
     recipe("MatrixDiagPartV2 MatrixDiagPartV3", call(x(2, 3, 3), _BAND, x()), each(k=[0, 1, -2])),
     recipe("MatrixSetDiag", call(x(2, 3, 4), x(2, 3)), call(x(2, 2), x(2)), bad(x(2, 2), x(3))),
     recipe("MatrixSetDiagV2 MatrixSetDiagV3", call(x(3, 3), x(3, 3), _BAND), call(x(2, 3, 4), x(2, 3), 1)),
@@ -83,13 +93,21 @@ RECIPES = [
     ),
     recipe("Cholesky", call(_DEFINITE), call(x(2, 2, 2, pattern="positive-definite")), bad(x(2, 3))),
     recipe("CholeskyGrad", call(x(3, 3, pattern="triangular"), x(3, 3))),
-    recipe("MatrixSolve MatrixTriangularSolve", call(_SQUARE, x(3, 2)), call(_BATCH, x(2, 3, 1)), bad(_SQUARE, x(2, 2))),
-    recipe("MatrixSolveLs", call(x(4, 3, pattern="dominant"), x(4, 2), 0.5), call(x(2, 3, pattern="dominant"), x(2, 1), 0.0)),
+    recipe(
+        "MatrixSolve MatrixTriangularSolve", call(_SQUARE, x(3, 2)), call(_BATCH, x(2, 3, 1)), bad(_SQUARE, x(2, 2))
+    ),
+    recipe(
+        "MatrixSolveLs",
+        call(x(4, 3, pattern="dominant"), x(4, 2), 0.5),
+        call(x(2, 3, pattern="dominant"), x(2, 1), 0.0),
+    ),
     recipe("BandedTriangularSolve", call(x(2, 4, low=1, high=2), x(4, 2))),
     recipe("TridiagonalMatMul", call(x(1, 4), x(1, 4), x(1, 4), x(4, 2))),
     recipe("TridiagonalSolve", call([[1.0, 0.5, 2.0, 0.0], [4.0, 5.0, 6.0, 7.0], [0.0, 1.0, -1.0, 0.5]], x(4, 2))),
     recipe("Lu", call(_SQUARE), call(_BATCH), bad(x(2, 3))),
-    recipe("Qr", call(x(4, 3)), call(x(2, 2, 3)), reads=[OUT[0], OUT[1]], defining=_qr, tolerance=_REBUILT, dtypes=_PRECISE),
+    recipe(
+        "Qr", call(x(4, 3)), call(x(2, 2, 3)), reads=[OUT[0], OUT[1]], defining=_qr, tolerance=_REBUILT, dtypes=_PRECISE
+    ),
     recipe(
         "Svd",
         call(x(4, 3)),
@@ -112,5 +130,7 @@ RECIPES = [
         dtypes=_PRECISE,
     ),
     recipe("SelfAdjointEigV2", call(_DEFINITE, compute_v=False), reads=[OUT[0]], dtypes=_PRECISE),
-    recipe("Eig", call(_DEFINITE, compute_v=False), reads=[OUT[0]], defining=lambda e: np.sort(e.real), tolerance=_REBUILT),
+    recipe(
+        "Eig", call(_DEFINITE, compute_v=False), reads=[OUT[0]], defining=lambda e: np.sort(e.real), tolerance=_REBUILT
+    ),
 ]

@@ -63,7 +63,13 @@ RECIPES = [
     recipe("LRNGrad", call(x(1, 2, 2, 7), x(1, 2, 2, 7), x(1, 2, 2, 7)), _LRN),
     _training("FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", _IMAGE, x(3), x(3), x(3), positive(3)),
     _training(
-        "FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3", x(2, 3, 3, 3), _IMAGE, x(3), x(3), positive(3), x(0)
+        "FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3",
+        x(2, 3, 3, 3),
+        _IMAGE,
+        x(3),
+        x(3),
+        positive(3),
+        x(0),
     ),
     recipe("LSTMBlockCell", call(*_lstm()), _CELL),
     recipe("LSTMBlockCellGrad", call(*_lstm(), *_gates(8), use_peephole=True)),

@@ -38,7 +38,9 @@ def _update(rule: str, sparse: bool) -> Recipe:
     variables = [Variable(x(3, 2)), *(Variable(fraction(3, 2)) for _ in range(slots))]
     name = f"SparseApply{rule}" if sparse else f"Apply{rule}"
     first = call(*variables, *rest[:place], *gradient, *rest[place + 1 :])
-    return recipe(f"{name} Resource{name}", first, bad(grad=positive(2, 3)), bad(delta=positive(2, 3)), runs=2, dtypes=_FLOATS)
+    return recipe(
+        f"{name} Resource{name}", first, bad(grad=positive(2, 3)), bad(delta=positive(2, 3)), runs=2, dtypes=_FLOATS
+    )
 
 
 RECIPES = [

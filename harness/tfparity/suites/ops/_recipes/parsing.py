@@ -112,13 +112,19 @@ RECIPES = [
     recipe("ScalarSummary", call(["a", "b"], x(2))),
     recipe("HistogramSummary", call("tag", x(2, 3))),
     recipe("MergeSummary", call([_SUMMARY, of("HistogramSummary", "tag", [1.0, 2.0])])),
-    recipe("TensorSummary", call(x(2)), each(description=["about"], labels=[["a", "b"]], display_name=["shown"]), eager=False),
+    recipe(
+        "TensorSummary",
+        call(x(2)),
+        each(description=["about"], labels=[["a", "b"]], display_name=["shown"]),
+        eager=False,
+    ),
     recipe("TensorSummaryV2", call("tag", x(2), b"")),
     recipe("AudioSummaryV2", call("tag", fraction(2, 4), 8000.0), each(max_outputs=[1])),
     recipe(
         "ImageSummary",
         call("tag", [[[[0.5], [float("nan")]]]] * 2),
         each(max_images=[1], bad_color=[Typed([7, 0, 0, 255], "uint8")]),
+        eager=False,  # Python cannot pass a tensor attribute eagerly.
         dtypes=["float32", "float64", "float16"],
     ),
 ]

@@ -26,7 +26,12 @@ RECIPES = [
     recipe("FakeQuantWithMinMaxVarsGradient", call(x(2, 3), x(2, 3), *_RANGE), _BITS),
     recipe("FakeQuantWithMinMaxVarsPerChannel", call(x(2, 3), *_PER_CHANNEL), _BITS),
     recipe("FakeQuantWithMinMaxVarsPerChannelGradient", call(x(2, 3), x(2, 3), *_PER_CHANNEL), _BITS),
-    recipe("QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4", call(x(2, 3), *_RANGE, 8), _BITS, _BY_AXIS),
+    recipe(
+        "QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4",
+        call(x(2, 3), *_RANGE, 8),
+        _BITS,
+        _BY_AXIS,
+    ),
     recipe("QuantizeAndDequantizeV4Grad", call(x(2, 3), x(2, 3), *_RANGE), _BY_AXIS),
     recipe(
         "QuantizeV2",
@@ -43,15 +48,30 @@ RECIPES = [
     recipe("QuantizedReshape", call(x(2, 3), [3, 2], *_RANGE)),
     recipe("QuantizedConcat", call(0, [x(1, 2), x(2, 2)], [-1.0, -2.0], [1.0, 2.0]), dtypes=["quint8", "qint32"]),
     recipe("QuantizedAvgPool QuantizedMaxPool", call(x(1, 3, 3, 1), *_RANGE, ksize=[1, 2, 2, 1], **_WINDOW)),
-    recipe("QuantizedConv2D", call(x(1, 3, 3, 1), x(2, 2, 1, 2), *_RANGE, *_RANGE, **_WINDOW), each(dilations=[[1] * 4])),
+    recipe(
+        "QuantizedConv2D", call(x(1, 3, 3, 1), x(2, 2, 1, 2), *_RANGE, *_RANGE, **_WINDOW), each(dilations=[[1] * 4])
+    ),
     recipe("QuantizedResizeBilinear", call(x(1, 2, 2, 1), [3, 4], *_RANGE), keep=["half_pixel_centers"]),
-    recipe("QuantizedInstanceNorm", call(x(1, 2, 2, 16), *_RANGE), each(variance_epsilon=[0.5], min_separation=[9.0]), also(output_range_given=True, given_y_min=-1.0, given_y_max=2.0), keep=["output_range_given"]),
-    recipe("UniformQuantize UniformDequantize", call(x(2, 3), *_SCALE, **_limits("")), also(scales=[0.05, 0.1], zero_points=[0, 1], quantization_axis=0)),
+    recipe(
+        "QuantizedInstanceNorm",
+        call(x(1, 2, 2, 16), *_RANGE),
+        each(variance_epsilon=[0.5], min_separation=[9.0]),
+        also(output_range_given=True, given_y_min=-1.0, given_y_max=2.0),
+        keep=["output_range_given"],
+    ),
+    recipe(
+        "UniformQuantize UniformDequantize",
+        call(x(2, 3), *_SCALE, **_limits("")),
+        also(scales=[0.05, 0.1], zero_points=[0, 1], quantization_axis=0),
+    ),
     recipe("UniformRequantize", call(x(2, 3), *_SCALE, 0.1, 1, **_limits("input_", "output_"))),
     recipe("UniformQuantizedClipByValue", call(x(2, 3), -20, 30, *_SCALE, **_limits("", bits=32))),
     recipe("UniformQuantizedAdd", call(x(2, 3), x(2, 3), *_SCALE * 3, **_limits("lhs_", "rhs_", "output_", bits=32))),
     recipe("UniformQuantizedDot", call(x(2, 3), x(3, 2), *_SCALE * 3, **_PRODUCT)),
     recipe("UniformQuantizedDotHybrid", call(x(2, 3), x(3, 2), *_SCALE, **_limits("rhs_"))),
     recipe("UniformQuantizedConvolution", call(x(1, 1, 3, 3), x(1, 1, 2, 2), *_SCALE * 3, padding="VALID", **_PRODUCT)),
-    recipe("UniformQuantizedConvolutionHybrid", call(x(1, 1, 3, 3), x(1, 1, 2, 2), *_SCALE, padding="VALID", **_limits("rhs_"))),
+    recipe(
+        "UniformQuantizedConvolutionHybrid",
+        call(x(1, 1, 3, 3), x(1, 1, 2, 2), *_SCALE, padding="VALID", **_limits("rhs_")),
+    ),
 ]

@@ -78,7 +78,9 @@ RECIPES = [
     *_map_area("Map"),
     *_map_area("OrderedMap"),
     _stateful("Barrier", call(**_COMPONENTS), _NAMES, reads=[of("BarrierReadySize", OUT)]),
-    _stateful("BarrierInsertMany", call(_BARRIER, ["a"], x(1, 2), component_index=0), after=[of("BarrierReadySize", _BARRIER)]),
+    _stateful(
+        "BarrierInsertMany", call(_BARRIER, ["a"], x(1, 2), component_index=0), after=[of("BarrierReadySize", _BARRIER)]
+    ),
     _stateful(
         "BarrierTakeMany BarrierReadySize BarrierIncompleteSize BarrierClose",
         call(_BARRIER, 1, component_types=[T]),
@@ -87,7 +89,12 @@ RECIPES = [
     ),
     *_accumulator("", _DENSE),
     *_accumulator("Resource", _RESOURCE),
-    _stateful("SparseConditionalAccumulator", call(dtype=T, shape=[3, 2]), _NAMES, reads=[of("AccumulatorNumAccumulated", OUT)]),
+    _stateful(
+        "SparseConditionalAccumulator",
+        call(dtype=T, shape=[3, 2]),
+        _NAMES,
+        reads=[of("AccumulatorNumAccumulated", OUT)],
+    ),
     _stateful(
         "SparseAccumulatorApplyGradient",
         call(_SPARSE, *_SLICES, has_known_shape=True),

@@ -2,7 +2,22 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import T, Typed, Variable, also, bad, call, each, empty, fraction, i64, of, positive, recipe, x
+from tfparity.suites.ops._recipe import (
+    T,
+    Typed,
+    Variable,
+    also,
+    bad,
+    call,
+    each,
+    empty,
+    fraction,
+    i64,
+    of,
+    positive,
+    recipe,
+    x,
+)
 
 _SHAPE, _SEED = [2, 5], [7, 11]
 _SEEDS: dict[str, Any] = {"seed": 7, "seed2": 11}
@@ -19,7 +34,13 @@ _CLASSES = [[1, 4], [0, 3]]
 _SAMPLED = {"num_true": 2, "num_sampled": 3, "unique": True, "range_max": 6, **_SEEDS}
 
 RECIPES = [
-    recipe("RandomUniform RandomStandardNormal TruncatedNormal", call(_SHAPE, dtype=T, **_SEEDS), _RESEEDED, bad(shape=[-1]), **_STREAM),
+    recipe(
+        "RandomUniform RandomStandardNormal TruncatedNormal",
+        call(_SHAPE, dtype=T, **_SEEDS),
+        _RESEEDED,
+        bad(shape=[-1]),
+        **_STREAM,
+    ),
     recipe("RandomUniformInt", call(_SHAPE, *_BOUNDS, **_SEEDS), _RESEEDED, **_STREAM),
     recipe("ParameterizedTruncatedNormal", call(_SHAPE, *_TRUNCATED, **_SEEDS), _RESEEDED, **_STREAM),
     recipe("RandomGamma RandomPoissonV2", call([3], positive(2), **_SEEDS), _RESEEDED, **_STREAM),
@@ -63,7 +84,10 @@ RECIPES = [
     recipe("StatelessRandomUniformFullIntV2", call(_SHAPE, *_KEYED, dtype="int32"), call(_SHAPE, *_KEYED)),
     recipe("StatelessRandomGammaV3", call([4, 2], *_KEYED, positive(2))),
     recipe("StatelessShuffle", call(x(7, 2), *_KEYED)),
-    recipe("StatefulUniform StatefulStandardNormalV2 StatefulTruncatedNormal StatefulUniformInt", call(*_STATE, _SHAPE, *_BOUNDS)),
+    recipe(
+        "StatefulUniform StatefulStandardNormalV2 StatefulTruncatedNormal StatefulUniformInt",
+        call(*_STATE, _SHAPE, *_BOUNDS),
+    ),
     recipe("StatefulUniformFullInt", call(*_STATE, _SHAPE, dtype="int32"), call(*_STATE, _SHAPE)),
     recipe("StatefulRandomBinomial", call(*_STATE, [4, 2], [10.0, 30.0], fraction(2))),
     recipe("RngSkip", call(*_STATE, 3)),

@@ -21,5 +21,7 @@ RECIPES = [
         ),
     ),
     recipe("EncodeWav", call(_SOUND, 8000)),
-    recipe("DecodeWav", call(of("EncodeWav", _SOUND, 8000)), each(desired_channels=[1], desired_samples=[5]), bad(b"noise")),
+    recipe(
+        "DecodeWav", call(of("EncodeWav", _SOUND, 8000)), each(desired_channels=[1], desired_samples=[5]), bad(b"noise")
+    ),
 ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import OUT, T, Call, also, bad, call, each, empty, i64, of, positive, recipe, x
+from tfparity.suites.ops._recipe import OUT, Call, T, also, bad, call, each, empty, i64, of, positive, recipe, x
 
 _WHERE, _OTHER = [[0, 0], [0, 2], [2, 1], [2, 2]], [[0, 2], [1, 0], [2, 2]]
 _A, _B = (_WHERE, x(4), [3, 3]), (_OTHER, x(3), [3, 3])
@@ -25,11 +25,20 @@ def _taken(handles: Call) -> Call:
 _TAKEN = _taken(OUT)
 
 RECIPES = [
-    recipe("SparseToDense", call(_WHERE, [3, 3], x(4), x()), call([2, 0], [4], x(), x(), validate_indices=False), bad(output_shape=[2, 2])),
+    recipe(
+        "SparseToDense",
+        call(_WHERE, [3, 3], x(4), x()),
+        call([2, 0], [4], x(), x(), validate_indices=False),
+        bad(output_shape=[2, 2]),
+    ),
     recipe("SparseAdd", call(*_A, *_B, 0.0), keep=["Treal"], dtypes=["float32"]),
     recipe("SparseAddGrad", call(x(5), _WHERE, _OTHER, [[0, 0], [0, 2], [1, 0], [2, 1], [2, 2]])),
     recipe("SparseSparseMaximum SparseSparseMinimum", call(*_A, *_B), bad(b_shape=[3, 4])),
-    recipe("SparseDenseCwiseAdd SparseDenseCwiseMul SparseDenseCwiseDiv", call(*_A, positive(3, 3)), each(dense=[positive(3)])),
+    recipe(
+        "SparseDenseCwiseAdd SparseDenseCwiseMul SparseDenseCwiseDiv",
+        call(*_A, positive(3, 3)),
+        each(dense=[positive(3)]),
+    ),
     recipe("SparseTensorDenseAdd", call(*_A, x(3, 3))),
     recipe("SparseTensorDenseMatMul", call(*_A, x(3, 3)), each(b=[x(3, 1)]), bad(b=x(2, 2))),
     recipe(
@@ -40,7 +49,9 @@ RECIPES = [
     recipe("SparseSoftmax", call(*_A)),
     recipe("SparseReorder", call(_WHERE[::-1], *_A[1:])),
     recipe("SparseReshape", call(_WHERE, [3, 3], [1, -1]), bad(new_shape=[2, 2])),
-    recipe("SparseConcat", call([_WHERE, _OTHER], [x(4), x(3)], [[3, 3], [3, 3]], concat_dim=1), each(concat_dim=[0, -1])),
+    recipe(
+        "SparseConcat", call([_WHERE, _OTHER], [x(4), x(3)], [[3, 3], [3, 3]], concat_dim=1), each(concat_dim=[0, -1])
+    ),
     recipe("SparseSplit", call(1, *_A, num_split=2), each(split_dim=[0], num_split=[1, 3])),
     recipe("SparseSlice", call(*_A, [0, 1], [3, 2])),
     recipe("SparseSliceGrad", call(x(3), _WHERE, [0, 1], [[0, 1], [2, 0], [2, 1]])),
@@ -48,11 +59,20 @@ RECIPES = [
     recipe("SparseFillEmptyRowsGrad RaggedFillEmptyRowsGrad", call([0, 1, 3, 4], x(5))),
     recipe("SerializeSparse SerializeManySparse", call(*_A), also(out_type="string"), keep=["out_type"]),
     recipe("DeserializeSparse DeserializeManySparse", call(_SERIALIZED, dtype=T), keep=["Tserialized"]),
-    recipe("AddSparseToTensorsMap AddManySparseToTensorsMap", call(*_A, **_MAP), reads=[_TAKEN[0], _TAKEN[1]], eager=False),
-    recipe("TakeManySparseFromTensorsMap", call(of("AddManySparseToTensorsMap", *_A, **_MAP), dtype=T, **_MAP), eager=False),
+    recipe(
+        "AddSparseToTensorsMap AddManySparseToTensorsMap", call(*_A, **_MAP), reads=[_TAKEN[0], _TAKEN[1]], eager=False
+    ),
+    recipe(
+        "TakeManySparseFromTensorsMap", call(of("AddManySparseToTensorsMap", *_A, **_MAP), dtype=T, **_MAP), eager=False
+    ),
     recipe("EditDistance", call(*_SET_A, *_SET_B)),
     recipe("SetSize", call(*_SET_A)),
-    recipe("DenseToDenseSetOperation", call(_DENSE_SETS, [[2], [7], [9]], set_operation="union"), _SETS, bad(set_operation="xor")),
+    recipe(
+        "DenseToDenseSetOperation",
+        call(_DENSE_SETS, [[2], [7], [9]], set_operation="union"),
+        _SETS,
+        bad(set_operation="xor"),
+    ),
     recipe("DenseToSparseSetOperation", call(_DENSE_SETS, *_SET_B, set_operation="union"), _SETS),
     recipe("SparseToSparseSetOperation", call(*_SET_A, *_SET_B, set_operation="union"), _SETS),
     recipe(
@@ -65,7 +85,11 @@ RECIPES = [
     recipe("SparseCrossHashed", call(*_CROSSED, 100, True, [1, 2]), each(strong_hash=[False])),
     recipe("SparseTensorToCSRSparseMatrix", call(*_A), call(empty("int64", 0, 2), x(0), [2, 2]), **_DENSE),
     recipe("DenseToCSRSparseMatrix", call(x(3, 3), _WHERE), **_DENSE),
-    recipe("CSRSparseMatrixToDense CSRSparseMatrixToSparseTensor CSRSparseMatrixComponents", call(_MATRIX, 0, type=T), **_REAL),
+    recipe(
+        "CSRSparseMatrixToDense CSRSparseMatrixToSparseTensor CSRSparseMatrixComponents",
+        call(_MATRIX, 0, type=T),
+        **_REAL,
+    ),
     recipe("SparseMatrixNNZ", call(_MATRIX)),
     recipe("SparseMatrixOrderingAMD", call(_DEFINITE)),
     recipe("SparseMatrixMatMul", call(_MATRIX, x(3, 3)), **_REAL),

@@ -7,7 +7,10 @@ from tfparity.suites.ops._recipe import OUT, Call, Recipe, also, bad, call, each
 _TYPES: dict[str, Any] = {"key_dtype": "int64", "value_dtype": "float32"}
 _KEYS, _VALUES, _ASKED = i64([3, 1 << 40]), [0.1, 2.0], i64([1 << 40, 5, 3])
 _RESERVED = (i64(-1), i64(-2))
-_FIXED: dict[str, Any] = {"eager": False, "keep": ["key_dtype", "value_dtype", "Tin", "Tout", "Tkeys", "Tvalues", "Tval"]}
+_FIXED: dict[str, Any] = {
+    "eager": False,
+    "keep": ["key_dtype", "value_dtype", "Tin", "Tout", "Tkeys", "Tvalues", "Tval"],
+}
 _NAMES = each(container=["box"], shared_name=["table"])
 _TABLE, _STATIC = of("MutableHashTableV2", **_TYPES), of("HashTableV2", **_TYPES)
 
@@ -17,7 +20,14 @@ def _found(table: Call, default: Any = -7.0) -> list[Call]:
 
 
 def _maker(ops: str, first: Call, *others: Any, width: int = 0) -> Recipe:
-    return recipe(ops, first, _NAMES, *others, reads=[of("LookupTableSizeV2", OUT), *_found(OUT, [-7.0] * width or -7.0)], **_FIXED)
+    return recipe(
+        ops,
+        first,
+        _NAMES,
+        *others,
+        reads=[of("LookupTableSizeV2", OUT), *_found(OUT, [-7.0] * width or -7.0)],
+        **_FIXED,
+    )
 
 
 def _user(ops: str, first: Call, *others: Any) -> Recipe:

@@ -11,9 +11,17 @@ RECIPES = [
     recipe("AssignAddVariableOp AssignSubVariableOp", call(Variable(x(2, 3)), x(2, 3)), bad(value=x(2)), runs=2),
     recipe("AssignVariableOp", call(Variable(x(2, 3)), x(2, 3)), bad(value=x(2), validate_shape=True)),
     recipe("ReadVariableOp", call(Variable(x(2, 3)), dtype=T), call(Variable(x()), dtype=T)),
-    recipe("VariableShape VarIsInitializedOp IsVariableInitialized DisableCopyOnRead RefIdentity", call(Variable(x(2, 3)))),
+    recipe(
+        "VariableShape VarIsInitializedOp IsVariableInitialized DisableCopyOnRead RefIdentity", call(Variable(x(2, 3)))
+    ),
     recipe("DebugGradientRefIdentity", call(Variable(x(2, 3)))),
-    recipe("CountUpTo ResourceCountUpTo", call(Variable(Typed(3, T)), limit=5, T=T), bad(limit=3), runs=2, dtypes=["int32", "int64"]),
+    recipe(
+        "CountUpTo ResourceCountUpTo",
+        call(Variable(Typed(3, T)), limit=5, T=T),
+        bad(limit=3),
+        runs=2,
+        dtypes=["int32", "int64"],
+    ),
     recipe(
         "VarHandleOp",
         call(dtype=T, shape=[2], shared_name="handle"),
