@@ -51,6 +51,13 @@ def is_a(value: Any, name: str) -> bool:
     return isinstance(raw(value), inspected(name))
 
 
+def offered(value: Any, method: str) -> Any:
+    """A method that only later releases have."""
+    if not hasattr(raw(value), method):
+        raise Unsupported(f"no {method} in this release")
+    return getattr(value, method)
+
+
 @functools.cache
 def tensor_type(dtype: str) -> Any:
     """Such as `TFloat32`, for its factories or as a `Class` argument."""

@@ -12,12 +12,18 @@ class Release(Struct, frozen=True):
     """Ops built under `withInitScope` run by themselves; before, `tf.initAdd` and `tf.init` did that."""
     function_ops: bool
     """A `ConcreteFunction` is a function of the core that ops can call; before, it was a graph with its session."""
+    copy_to_buffer: str
+    """The method of `NdArray` that copies it into a `DataBuffer`."""
 
 
 _SINCE = {
-    (0, 3): Release("org.tensorflow.proto.framework", initialises_itself=False, function_ops=False),
-    (0, 4): Release("org.tensorflow.proto.framework", initialises_itself=True, function_ops=True),
-    (1, 0): Release("org.tensorflow.proto", initialises_itself=True, function_ops=True),
+    (0, 3): Release(
+        "org.tensorflow.proto.framework", initialises_itself=False, function_ops=False, copy_to_buffer="read"
+    ),
+    (0, 4): Release(
+        "org.tensorflow.proto.framework", initialises_itself=True, function_ops=True, copy_to_buffer="read"
+    ),
+    (1, 0): Release("org.tensorflow.proto", initialises_itself=True, function_ops=True, copy_to_buffer="copyTo"),
 }
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.graphs import name_in_loop
-from tfparity.drivers.java.jvm import dtype_name, java, tensor_type
+from tfparity.drivers.java.jvm import dtype_name, is_a, java, tensor_type
 from tfparity.drivers.java.variables import operand
 from tfparity.worker.driver import Unsupported
 from tfparity.worker.seam import raw
@@ -41,5 +41,5 @@ def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: 
 def _require_tensor_types(fetches: list[Any]) -> None:
     """A dtype that Java lacks is a gap; a variable that cannot be fetched is not."""
     for node in fetches:
-        if hasattr(raw(node), "asOutput"):
-            tensor_type(dtype_name(raw(node).asOutput()))
+        if is_a(node, "org.tensorflow.Operand") and (dtype := dtype_name(raw(node).asOutput())) != "resource":
+            tensor_type(dtype)

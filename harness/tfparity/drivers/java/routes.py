@@ -1,0 +1,60 @@
+"""The routes that `suites/tensors/_routes_java.py` lists, slices, and name scopes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import jpype
+
+from tfparity.drivers.java import ndarrays
+from tfparity.drivers.java.driver import Driver
+from tfparity.drivers.java.jvm import java, shape_of, tensor_type
+from tfparity.drivers.java.ndarrays import library
+from tfparity.drivers.java.routes_in import CONSTANTS, HOST_TENSORS
+from tfparity.drivers.java.routes_out import TAKES
+from tfparity.program import Array
+
+
+def put(d: Driver, route: str, array: Array, dtype: str) -> Any:
+    if route in CONSTANTS:
+        return CONSTANTS[route](d, tensor_type(dtype), array)
+    return d.own(HOST_TENSORS[route](d, tensor_type(dtype), array))
+
+
+def take(d: Driver, route: str, source: Any, dtype: str) -> Any:
+    return d.own(TAKES[route](d, source, dtype))
+
+
+def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Any:
+    if route == "tensorOf-Shape":
+        return d.own(tensor_type(dtype).tensorOf(shape_of(shape)))
+    return take(d, "getObject", getattr(library("NdArrays"), f"of{ndarrays.word(dtype)}s")(shape_of(shape)), dtype)
+
+
+def view(d: Driver, source: Any, index: list[Any]) -> Any:
+    return source.slice(*map(_index, index))
+
+
+def assign(d: Driver, tensor: Any, index: list[Any], array: Array) -> None:
+    view(d, tensor, index).set(ndarrays.ndarray(array))
+
+
+def scope(d: Driver, name: str, body: Callable[[], Any]) -> Any:
+    with d.building(d.graph, d.tf.withSubScope(name)):
+        return body()
+
+
+def _index(item: Any) -> Any:
+    indices = library("index.Indices")
+    if type(item) is int:
+        return indices.at(jpype.JLong(item))
+    if type(item) is str:
+        return indices.ellipsis() if item == "..." else indices.newAxis()
+    if type(item) is dict:
+        return getattr(indices, item["name"])(*map(jpype.JLong, item["arguments"]))
+    start, stop, step = item
+    if item == [None, None, 1]:
+        return indices.all()
+    if start is not None and stop is not None:
+        return indices.slice(*map(jpype.JLong, item))
+    ends = [None if end is None else java("java.lang.Long").valueOf(jpype.JLong(end)) for end in (start, stop)]
+    return indices.slice(*ends, jpype.JLong(step))

@@ -1,0 +1,44 @@
+"""What the cases about routes share."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from msgspec import structs
+
+from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
+from tfparity.cases.arrays import numpy_dtype, to_array, to_numpy
+from tfparity.program import Array
+from tfparity.suites.tensors._route import HALVES, Route, Table
+
+# Exact, except that any NaN equals any other: converting a NaN may change its bits.
+_ANY_NAN = Tolerance(0.0, 5e-324)
+
+
+def converted(array: Array, dtype: str) -> Array:
+    return to_array(to_numpy(array).astype(numpy_dtype(dtype)), dtype)
+
+
+def as_carried(route: Route, array: Array) -> Array:
+    return converted(array, "float32") if array.dtype in HALVES and not route.raw else array
+
+
+def on(t: Scenario, binding: str, work: Callable[[], Any], right: Array) -> Value:
+    """`work` on its own binding. The reference and the C API show that the right result can be made and read."""
+    return t.by_binding(**{binding: work, "others": lambda: t.constant(right)})
+
+
+def expect_unchanged(t: Scenario, name: str, value: Value, right: Array, raw: bool = True) -> Variant:
+    t.exact()
+    if not raw and "/nan" in name:
+        t.tolerance = _ANY_NAN
+    t.expect_equal(t.observe("value", value), right)
+    return t.variant(name)
+
+
+def route_case(binding: str, table: Table, name: str, title: str, variants: Callable[[], Iterator[Variant]]) -> Case:
+    def with_causes(context: Context) -> Iterator[Variant]:
+        for variant in variants():
+            shared = (cause for cause, (_, test) in table.causes.items() if test(f"{name}/{variant.name}"))
+            yield structs.replace(variant, cause=next(shared, name))
+
+    return Case(f"{binding}-{name}", with_causes, title, bindings=(binding,), handwritten=True)

@@ -1,0 +1,96 @@
+"""Whatever route data takes into a tensor or out of it, it must arrive bit for bit."""
+
+import functools
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from tfparity.cases import Case, Context, Scenario, Value, Variant
+from tfparity.cases.arrays import numpy_dtype, to_array
+from tfparity.program import Array
+from tfparity.suites.tensors._moves import as_carried, converted, expect_unchanged, on, route_case
+from tfparity.suites.tensors._route import Route, tables
+from tfparity.suites.tensors._samples import elements, samples, unrepresentable
+
+# Also built in a graph, or fed to one: there the core reads the tensor, not the code that wrote it.
+_THROUGH_A_GRAPH = ("rank0", "rank2", "extremes", "zeros", "long")
+
+
+def generate(context: Context) -> Iterable[Case]:
+    for binding, table in tables():
+        kinds = (
+            ("in", table.puts, _put, "Data is changed or refused on its way into a tensor through {}"),
+            ("round", [route for route in table.puts if route.converts], _round, "{} does not round to the nearest"),
+            ("out", table.takes, _take, "Data is changed or refused on its way out of a tensor through {}"),
+            ("zeros", table.zeros, _zeros, "{} does not give zeros of the asked dtype and shape"),
+            ("blank", table.blanks, _blank, "{} does not give a tensor of the asked dtype and shape"),
+        )
+        for kind, routes, variants, title in kinds:
+            for route in routes:
+                build = functools.partial(variants, binding, route)
+                yield route_case(binding, table, f"{kind}-{route.name}", title.format(route.name), build)
+
+
+def _each(route: Route) -> Iterator[tuple[str, Array]]:
+    return ((f"{dtype}/{name}", array) for dtype in route.dtypes for name, array in samples(route, dtype))
+
+
+def _putting(t: Scenario, binding: str, route: Route, given: Array, right: Array) -> Value:
+    plain = t.constant if route.operand else t.host
+    routed = {binding: lambda: t.step("routes.put", route.name, given, right.dtype)}
+    return t.by_binding(**routed, others=lambda: plain(right))
+
+
+def _put(binding: str, route: Route) -> Iterator[Variant]:
+    for name, array in _each(route):
+        t, given = Scenario(), as_carried(route, array)
+        yield expect_unchanged(t, name, _putting(t, binding, route, given, array), array, route.raw)
+        if array.dtype in ("float32", "string") and name.partition("/")[2] in _THROUGH_A_GRAPH:
+            t = Scenario()
+            with t.graph() as g:
+                source = _putting(t, binding, route, given, array) if route.operand else t.placeholder(array.dtype)
+                output = t.op("Identity", source)
+            feeds = {} if route.operand else {source: _putting(t, binding, route, given, array)}
+            yield expect_unchanged(t, f"{name}/graph", g.session().fetch(output, feeds), array)
+
+
+def _round(binding: str, route: Route) -> Iterator[Variant]:
+    for wide, narrow in route.converts:
+        values = unrepresentable(wide, narrow)
+        for index, given in enumerate([values] if 1 in route.ranks else elements(values)):
+            t, right = Scenario(), converted(given, narrow)
+            yield expect_unchanged(t, f"{narrow}/from-{wide}/{index}", _putting(t, binding, route, given, right), right)
+
+
+def _take(binding: str, route: Route) -> Iterator[Variant]:
+    for name, array in _each(route):
+        t, right = Scenario(), as_carried(route, array)
+        source = t.constant(array) if route.operand else t.host(array)
+        taken = on(t, binding, functools.partial(t.step, "routes.take", route.name, source, array.dtype), right)
+        yield expect_unchanged(t, name, taken, right, route.raw)
+
+
+def _allocations(binding: str, route: Route) -> Iterator[tuple[str, Scenario, Value, Array]]:
+    for name, array in _each(route):
+        if name.partition("/")[2].startswith(("rank", "empty")):
+            zero = b"" if array.dtype == "string" else 0
+            t, right = Scenario(), to_array(np.full(array.shape, zero, numpy_dtype(array.dtype)), array.dtype)
+            # Freed memory of the same size, so that an allocation which is not cleared shows it.
+            t.close(t.host(array))
+            allocate = functools.partial(t.step, "routes.allocate", route.name, array.dtype, array.shape)
+            yield name, t, on(t, binding, allocate, right), right
+
+
+def _zeros(binding: str, route: Route) -> Iterator[Variant]:
+    return (expect_unchanged(t, name, value, right) for name, t, value, right in _allocations(binding, route))
+
+
+def _blank(binding: str, route: Route) -> Iterator[Variant]:
+    def layout(value: Any) -> str:
+        return f"{value.dtype}{list(value.shape)}"
+
+    for name, t, value, right in _allocations(binding, route):
+        seen = t.derive("layout", layout, t.observe("value", value, compare=False))
+        t.expect_equal(seen, f"{numpy_dtype(right.dtype)}{list(right.shape)}")
+        yield t.variant(name)
