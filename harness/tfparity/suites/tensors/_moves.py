@@ -1,5 +1,6 @@
 """What the cases about routes share."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -38,7 +39,7 @@ def expect_unchanged(t: Scenario, name: str, value: Value, right: Array, raw: bo
 def route_case(binding: str, table: Table, name: str, title: str, variants: Callable[[], Iterator[Variant]]) -> Case:
     def with_causes(context: Context) -> Iterator[Variant]:
         for variant in variants():
-            shared = (cause for cause, (_, test) in table.causes.items() if test(f"{name}/{variant.name}"))
+            shared = (cause for cause, pattern in table.causes.items() if re.search(pattern, f"{name}/{variant.name}"))
             yield structs.replace(variant, cause=next(shared, name))
 
     return Case(f"{binding}-{name}", with_causes, title, bindings=(binding,), handwritten=True)

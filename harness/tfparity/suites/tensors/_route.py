@@ -2,7 +2,7 @@
 
 import importlib
 import importlib.util
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -52,8 +52,8 @@ class Table(Struct, frozen=True):
     blanks: tuple[Route, ...] = ()
     """Those that promise only a dtype and a shape."""
     indices: tuple[Index, ...] = ()
-    causes: Mapping[str, tuple[str, Callable[[str], bool]]] = {}
-    """Faults that show on several routes: a cause, its title, and a test of `case/variant`. The first match wins."""
+    causes: Mapping[str, str] = {}
+    """Faults that show on several routes: a cause, and a pattern to find in `case/variant`. The first match wins."""
 
 
 def tables() -> Iterator[tuple[str, Table]]:
