@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy
 
-from tfparity.drivers.dotnet import calls
+from tfparity.drivers.dotnet import calls, runtime
 from tfparity.drivers.dotnet.conversions import TENSOR
 from tfparity.drivers.dotnet.driver import Driver
 from tfparity.drivers.dotnet.runtime import bare, cls, is_a
@@ -70,6 +70,12 @@ def assign(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]
     subject, value, *items = arguments
     _invoke(subject, "set_Item", [[_slice(item) for item in items] if route == "slices" else items, value], {})
     return subject
+
+
+def static_shape(d: Driver, operand: Any) -> Array | None:
+    """The sizes that the graph has inferred, -1 where it could not; None for an unknown rank."""
+    sizes = raw(operand.shape.dims) if is_a(operand, TENSOR) else None
+    return None if sizes is None else Array("int64", (sizes.Length,), runtime.content(sizes))
 
 
 def _invoke(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:

@@ -5,6 +5,8 @@ import operator as operators
 from collections.abc import Callable
 from typing import Any
 
+import numpy
+
 from tfparity.drivers.python.driver import Driver
 from tfparity.drivers.python.tensors import content
 from tfparity.program import Array
@@ -56,6 +58,14 @@ def assign(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]
     subject, value, *items = arguments
     subject[_key(items)] = value
     return subject
+
+
+def static_shape(d: Driver, operand: Any) -> Array | None:
+    """The sizes that the graph has inferred, -1 where it could not; None for an unknown rank."""
+    if raw(operand).shape.rank is None:
+        return None
+    sizes = [-1 if size is None else size for size in raw(operand.shape.as_list())]
+    return Array("int64", (len(sizes),), numpy.array(sizes, "int64").tobytes())
 
 
 def _key(items: list[Any]) -> Any:

@@ -65,6 +65,7 @@ def mirror(
     def variant(use: Use, mode: str, label: str) -> Variant:
         t = Scenario()
         t.cause, t.remark, t.tolerance = use.causes.get(mode, ""), differs, tolerance
+        checks_shape = mode in ("graph", "fed", "unranked") and modes != THIN and not (several or use.invalid)
 
         def body(*operands: Value) -> Value:
             remaining = iter(operands)
@@ -76,11 +77,15 @@ def mirror(
                 result = t.by_binding(
                     dotnet=lambda: emit(t, ours), others=lambda: emit(t, python(*arguments, **keywords))
                 )
+            if checks_shape:
+                t.observe("static shape", t.step("api.static_shape", result), compare=False)
             return Outputs(result.ref) if several else Value(result.ref)
 
         tensors: list[Any] = []
         _with_tensors((use.arguments, use.keywords), tensors.append)
         t.observe("result", body(*map(t.host, tensors)) if mode == "host" else t.compute(mode, body, *tensors))
+        if checks_shape:
+            t.derive("fits its static shape", _fits, "result", "static shape")
         return t.variant(f"{label}/{mode}")
 
     def variants(context: Context) -> Iterator[Variant]:
@@ -94,12 +99,23 @@ def mirror(
     name = name or str(entry)
     reference = "NumPy" if modes == HOST else "Python"
     title = f"{name} does not give the result that {reference} gives"
-    return Case(f"dotnet/{name}", variants, title, cause=cause, bindings=("dotnet",), handwritten=True)
+    return Case(name, variants, title, cause=cause, bindings=("dotnet",), handwritten=True)
 
 
 def renamed(entry: Entry, **names: str) -> Callable[..., Call]:
     """`entry`, for keywords that have other names in Python."""
     return lambda *arguments, **keywords: entry(*arguments, **{names.get(key, key): v for key, v in keywords.items()})
+
+
+def _fits(result: Any, static: Any) -> bool | None:
+    """A graph may know less of a shape than Python's does, but nothing false."""
+    if not isinstance(result, numpy.ndarray):
+        return None
+    if static is None:
+        return True
+    return len(static) == result.ndim and all(
+        size in (-1, real) for size, real in zip(static, result.shape, strict=True)
+    )
 
 
 def _refusing(modes: Modes) -> Modes:

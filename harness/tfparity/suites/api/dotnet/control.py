@@ -1,11 +1,14 @@
 """Branches, loops and the functions built on them."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.dotnet._calls import Call, Entry, tf
+from tfparity.suites.api.dotnet._calls import Call, Entry, method, tf
 from tfparity.suites.api.dotnet._inputs import CUBE, MATRIX, VECTOR, constant, tensor
 from tfparity.suites.api.dotnet._mirror import RANKED, STATIC, mirror, on
+
+_WRITES = [on(VECTOR, -VECTOR, size=2), on(VECTOR, -VECTOR, size=0, dynamic_size=True)]
 
 
 def generate(context: Context) -> Iterator[Case]:
@@ -38,6 +41,22 @@ def generate(context: Context) -> Iterator[Case]:
         modes=STATIC,
         cause="tensor-array-loops",
     )
+    yield from _tensor_arrays()
+
+
+def _tensor_arrays() -> Iterator[Case]:
+    write, stack, unstack = method("write"), method("stack"), method("unstack")
+    picked = on(MATRIX, tensor([2, 0])).through("tensor-array-scatter").through("tensor-array-eager-gather", "eager")
+    for name, entry, uses in (
+        ("write", lambda x, y, **options: stack(write(write(_array(**options), 1, x), 0, y)), _WRITES),
+        ("read", lambda x, row: method("read")(unstack(_array(size=3), x), row), [on(MATRIX, 0), on(MATRIX, 2)]),
+        ("gather", lambda x, rows: method("gather")(unstack(_array(size=3), x), rows), [picked]),
+    ):
+        yield mirror(entry, *uses, name=f"TensorArray.{name}", modes=RANKED)
+
+
+def _array(**options: Any) -> Call:
+    return tf.TensorArray("float32", **options)
 
 
 def _unconverted(entry: Entry) -> Callable[..., Call]:

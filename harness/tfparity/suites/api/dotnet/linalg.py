@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfparity.cases import Case, Context, Tolerance
-from tfparity.suites.api.dotnet._calls import Call, Held, Literal, tf
+from tfparity.suites.api.dotnet._calls import Call, Held, Literal, Variable, tf
 from tfparity.suites.api.dotnet._inputs import (
     COMPLEX,
     CUBE,
@@ -30,7 +30,7 @@ def generate(context: Context) -> Iterator[Case]:
 
 def _products() -> Iterator[Case]:
     second, batch = numbers(3, 3, start=20), numbers(2, 3, 3)
-    plain = [on(SQUARE, MATRIX), on(DOUBLES[0], DOUBLES[1].T), refused(MATRIX, MATRIX)]
+    plain = [on(SQUARE, MATRIX), on(Variable(SQUARE), MATRIX), on(DOUBLES[0], DOUBLES[1].T), refused(MATRIX, MATRIX)]
     flags = [on(SQUARE, second, transpose_a=True), on(SQUARE, second, transpose_b=True)]
     yield mirror(tf.matmul, *plain, *flags, on(SQUARE, second, transpose_a=True, transpose_b=True))
     yield mirror(tf.linalg.matmul, *plain)

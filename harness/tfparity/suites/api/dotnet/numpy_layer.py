@@ -15,6 +15,7 @@ from tfparity.suites.api.dotnet._inputs import (
     DIVISORS,
     DOUBLES,
     INTEGERS,
+    LONGS,
     MATRIX,
     OTHER,
     POSITIVE,
@@ -102,10 +103,18 @@ def _arithmetic() -> Iterator[Case]:
 
 
 def _reducing() -> Iterator[Case]:
-    yield mirror(np.sum, on(CUBE), *_along(CUBE), on(DOUBLES, axis=[0, 2]))
+    yield mirror(np.sum, on(CUBE), *_along(CUBE), on(DOUBLES, axis=[0, 2]), on(LONGS, axis=1))
     yield mirror(np.prod, on(CUBE), *_along(CUBE), on(CUBE, axis=1, keepdims=True))
     yield mirror(np.mean, on(CUBE), on(DOUBLES))
-    yield mirror(np.average, *_along(DOUBLES), on(DOUBLES[0, 0]))
+    yield mirror(
+        np.average,
+        on(DOUBLES),
+        on(INTEGERS),
+        *_along(DOUBLES),
+        on(DOUBLES, axis=2, weights=DOUBLES[0, 0]),
+        python=functools.partial(np.average, axis=-1),
+        differs="the default axis is the last, where NumPy flattens",
+    )
     yield mirror(np.any, on(TRUTHS), on(CUBE > 5), *_along(CUBE > 1))
     for entry in (np.amin, np.amax, np.argmin, np.argmax):
         yield mirror(

@@ -26,6 +26,14 @@ def generate(context: Context) -> Iterator[Case]:
     for entry in (tf.random.categorical, tf.multinomial):
         yield _stream(entry, draws, renamed(tf.random.categorical, output_dtype="dtype"), "multinomial")
     yield _stream(tf.random_shuffle, [on(numbers(12, 2))], tf.random.shuffle)
+    image = numbers(4, 6, 3, low=0, high=1)
+    for entry, use in (
+        (tf.image.random_brightness, on(image, 0.25)),
+        (tf.image.random_contrast, on(image, 0.5, 1.5)),
+        (tf.image.random_hue, on(image, 0.25)),
+        (tf.image.random_saturation, on(image, 0.5, 1.5)),
+    ):
+        yield _stream(entry, [use], entry)
 
 
 def _stream(entry: Entry, uses: list[Use], python: Callable[..., Call], cause: str = "") -> Case:
@@ -48,7 +56,7 @@ def _repeats(t: Scenario, *draws: Call) -> Any:
 
 
 @case(
-    "dotnet/tf.nn.dropout",
+    "tf.nn.dropout",
     title="tf.nn.dropout gives other numbers in each session despite its seed",
     bindings=("dotnet",),
     handwritten=True,
@@ -58,7 +66,7 @@ def seeded_dropout_repeats(t: Scenario) -> None:
 
 
 @case(
-    "dotnet/unseeded-random",
+    "tf.random-unseeded",
     title="An unseeded random op gives the same numbers in every session",
     bindings=("dotnet",),
     handwritten=True,
