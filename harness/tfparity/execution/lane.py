@@ -117,19 +117,16 @@ class LocalLane:
         generation = count = size = 0
         while job := self._queue.get():
             programs, tag, future = job
-            if worker and (generation != self._generation or count > PROGRAMS_PER_WORKER or size > BYTES_PER_WORKER):
-                worker.close()
-            if not (worker and worker.alive):
+            if generation != self._generation or count > PROGRAMS_PER_WORKER or size > BYTES_PER_WORKER:
+                if worker:
+                    worker.close()
                 history.clear()
                 generation, count, size = self._generation, 0, 0
             try:
-                outcomes, successor = self._run(programs, worker)
+                outcomes, worker = self._run(programs, worker)
             except Exception as error:
                 future.set_exception(error)
                 continue
-            if successor is not worker:
-                history.clear()
-                worker, count, size = successor, 0, 0
             history.append((tag, encode(programs)))
             count, size = count + len(programs), size + len(history[-1][1])
             future.set_result(outcomes)

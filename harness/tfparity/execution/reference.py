@@ -60,7 +60,9 @@ def _open(target: Target) -> sqlite3.Connection:
             "CREATE TABLE IF NOT EXISTS outcomes (key BLOB PRIMARY KEY, outcome BLOB NOT NULL);"
         )
     except (OSError, sqlite3.Error) as error:
-        raise SetupError(f"cannot use the reference cache {file}: {error}\nDelete it, or set TFPARITY_CACHE.") from error
+        raise SetupError(
+            f"cannot use the reference cache {file}: {error}\nDelete it, or set TFPARITY_CACHE."
+        ) from error
     return database
 
 
@@ -111,7 +113,6 @@ class Reference:
         self._store([(_key(program), outcome)] if outcome else [])
 
     def close(self) -> None:
-        self.lane.close()
         self._database.close()
 
     def _store(self, entries: list[tuple[bytes, Outcome]]) -> None:

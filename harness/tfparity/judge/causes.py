@@ -27,7 +27,9 @@ class Cause(Struct, frozen=True):
 
 def cause_of(case: Case, variant: Variant, judgement: Judgement) -> Cause:
     observed, expected = judgement.observed.values(), judgement.expected.values()
-    if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(type(s) is Failure for s in expected):
+    if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(
+        type(s) is Failure for s in expected
+    ):
         return Cause("eager-error-swallowed", "An eager call that the core refuses returns a graph node, not an error")
     title = case.title or f"{case.op or case.name} does not behave as in Python"
     if declared := variant.cause or case.cause:

@@ -58,5 +58,7 @@ def _close(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance) -
     wide = np.complex128 if actual.dtype.kind == "c" else np.float64
     with np.errstate(all="ignore"):
         actual, expected = actual.astype(wide), expected.astype(wide)
-        near = np.isfinite(expected) & (abs(actual - expected) <= tolerance.absolute + tolerance.relative * abs(expected))
+        near = np.isfinite(expected) & (
+            abs(actual - expected) <= tolerance.absolute + tolerance.relative * abs(expected)
+        )
     return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))

@@ -158,7 +158,12 @@ def _contrast(actual: Seen, wanted: Seen, variant: Variant) -> tuple[str, str]:
 
 
 def _failed(
-    verdict: Verdict, outcome: Outcome, observed: dict[str, Seen], wanted: dict[str, Seen], faults: list[_Fault], by: str
+    verdict: Verdict,
+    outcome: Outcome,
+    observed: dict[str, Seen],
+    wanted: dict[str, Seen],
+    faults: list[_Fault],
+    by: str,
 ) -> Judgement:
     first = faults[0]
     message = first.message + (f"; {by} gives {words(wanted[first.label])}" if by and first.label in wanted else "")

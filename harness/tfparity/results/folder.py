@@ -82,7 +82,10 @@ class ResultFolder:
             file.write(json.format(json.encode(run)) + b"\n")
 
     def append(self, results: Iterable[Result]) -> None:
-        with self._writing(), (self.path / RESULTS if RESULTS in self._ours else self.claim(RESULTS)).open("ab") as file:
+        with (
+            self._writing(),
+            (self.path / RESULTS if RESULTS in self._ours else self.claim(RESULTS)).open("ab") as file,
+        ):
             file.write(encode_results(results))
 
     def close(self) -> None:

@@ -27,6 +27,10 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
     return _flattened(result) if has_outputs else result
 
 
+def exposed(d: Driver) -> str:
+    return " ".join(name for name in dir(raw(d.tf).raw_ops) if op_def_registry.get(name))
+
+
 # The API definitions give a few arguments another name than the op definition does.
 _RENAMED = {
     **{

@@ -1,0 +1,89 @@
+"""Settles whose fault a failure is, by running the same program through the bare C API."""
+
+import importlib
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from tfparity.cases.records import Case
+from tfparity.engine.bench import Bench, Seat
+from tfparity.engine.trials import Trial
+from tfparity.errors import SetupError
+from tfparity.execution.lane import Lane
+from tfparity.judge.compare import agree
+from tfparity.judge.showing import words
+from tfparity.judge.verdict import Judgement, judge
+from tfparity.program import Failure, Outcome, encode
+from tfparity.results.records import Layer
+
+
+def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key: str) -> None:
+    """Sets each trial's layer and evidence."""
+    # Verbs that the binding implements itself, where the C API's own way of doing the same proves nothing.
+    own_verbs = getattr(importlib.import_module(f"tfparity.drivers.{seat.target.driver}"), "OWN_VERBS", ())
+    witnessed = []
+    for trial in trials:
+        program = encode(trial.variant.program)
+        if verb := next((verb for verb in own_verbs if verb.encode() in program), None):
+            trial.layer, trial.evidence = "binding", f"the binding implements {verb.partition('.')[0]} itself"
+        else:
+            witnessed.append(trial)
+    suspects = []
+    for trial, own in zip(witnessed, _testimony(witnessed, bench.witness(seat.target, seat.about), key), strict=True):
+        trial.layer, trial.evidence = _by_own_library(case, trial, own, seat.about.core)
+        if trial.layer == "core" and seat.about.library != seat.reference_about.library:
+            suspects.append(trial)
+    witness = bench.witness(seat.reference.lane.target, seat.reference_about) if suspects else None
+    for trial, theirs in zip(suspects, _testimony(suspects, witness, key), strict=True):
+        if theirs.verdict == "match":
+            trial.layer = "core-version"
+            trial.evidence += f", and that of the reference's core {seat.reference_about.core} does not"
+
+
+def _testimony(trials: Sequence[Trial], witness: Lane | None, key: str) -> list[Judgement]:
+    try:
+        if witness is None:
+            raise SetupError("its native library was not found")
+        outcomes = witness.alone([trial.variant.program for trial in trials], key=key)
+    except SetupError as error:
+        outcomes = [Outcome("unsupported", detail=str(error))] * len(trials)
+    return [
+        judge(trial.variant, _without_handover(trial, outcome), trial.expected)
+        for trial, outcome in zip(trials, outcomes, strict=True)
+    ]
+
+
+def _without_handover(trial: Trial, outcome: Outcome) -> Outcome:
+    if trial.variant.handover:
+        return structs.replace(outcome, status="unsupported", detail="the case spans two processes")
+    return outcome
+
+
+def _by_own_library(case: Case, trial: Trial, witness: Judgement, core: str) -> tuple[Layer, str]:
+    api, accused = f"the C API of the same library (core {core})", trial.judgement
+    if witness.verdict in ("unsupported", "harness-error"):
+        thrown = (seen for seen in accused.observed.values() if isinstance(seen, Failure) and seen.origin)
+        if failure := next(thrown, None):
+            return "binding", f"the error comes from the binding's own {failure.origin}"
+        if case.handwritten:
+            return "binding", "this is hand-written code of the binding, with no counterpart in the C API"
+        return "unknown", f"no witness: {witness.message.strip().splitlines()[-1]}"
+    label = next((label for label in accused.labels if label in witness.observed), None)
+    gives = f"gives {words(witness.observed[label])[:120]}" if label else None
+    if not witness.failing:
+        # A race may well pass once.
+        layer: Layer = "unknown" if accused.verdict == "flaky" else "binding"
+        return layer, f"{api} {gives or 'behaves'}, as it should"
+    if _same(trial, witness):
+        return "core", f"{api} {f'{gives} too' if gives else 'does the same'}"
+    return "unknown", f"{api} is wrong in another way: {witness.message}"
+
+
+def _same(trial: Trial, witness: Judgement) -> bool:
+    accused = trial.judgement
+    if accused.verdict == "flaky" or witness.repeats(accused):
+        return True
+    return (witness.verdict, witness.labels) == (accused.verdict, accused.labels) and all(
+        agree(witness.observed.get(label), accused.observed.get(label), trial.variant.tolerance)
+        for label in accused.labels
+    )

@@ -1,0 +1,152 @@
+"""Sets up the targets, their references and their witnesses, and owns their lanes."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from msgspec import Struct
+
+from tfparity.engine.options import Options
+from tfparity.errors import SetupError
+from tfparity.execution.about import ABOUT, About, read_about, require_device
+from tfparity.execution.lane import Lane, LocalLane
+from tfparity.execution.reference import Reference
+from tfparity.program import Outcome, Program
+from tfparity.provision.install import install
+from tfparity.provision.specs import parse_spec
+from tfparity.results.records import NotRun, TargetInfo
+from tfparity.target import BINDINGS, Install, Spec, Target
+
+# A second worker costs a start-up and a cold JIT, which only a long run earns back.
+CASES_PER_WORKER = 100
+MAX_DEFAULT_JOBS = 8
+
+
+class Seat(Struct, frozen=True):
+    """A target that is up and running, with the reference for its device."""
+
+    lane: Lane
+    about: About
+    reference: Reference
+    reference_about: About
+
+    @property
+    def target(self) -> Target:
+        return self.lane.target
+
+    @property
+    def by(self) -> str:
+        """What messages call the reference."""
+        spec = self.reference.lane.target.install.spec
+        return f"the reference {spec}" if spec.binding == self.target.binding else spec.binding
+
+
+def describe(target: Target, about: About) -> TargetInfo:
+    version = target.install.version
+    return TargetInfo(target.id, target.binding, version, about.core, target.device, about.placement, about.runtime)
+
+
+class Bench:
+    def __init__(self, options: Options) -> None:
+        self.specs = list(dict.fromkeys(parse_spec(text) for text in options.bindings or BINDINGS))
+        self.reference_spec = parse_spec(options.reference)
+        self.seats: list[Seat] = []
+        self.not_run: list[NotRun] = []
+        self.references: dict[tuple[Spec, str], Reference] = {}
+        self._options = options
+        # The CPU goes first, so that a twin is judged before the targets that are held against it.
+        self._devices = sorted(set(options.devices or ["cpu"]))
+        self._closing = contextlib.ExitStack()
+        self._starting: list[tuple[Lane, Future[list[Outcome]], Callable[[], list[Outcome]]]] = []
+        self._witnesses: dict[tuple[str, str], Lane] = {}
+        self._install: Callable[[Spec, str], Install] = install
+        self._lane: Callable[[Target], Lane] = LocalLane
+        if options.docker:
+            from tfparity.execution import docker
+
+            self._install, self._lane = docker.install, lambda target: LocalLane(target, docker.launch)
+        if options.scheduler:
+            from tfparity.execution.cluster import Cluster
+
+            cluster = self._closing.enter_context(contextlib.closing(Cluster(options.scheduler)))
+            self._install, self._lane = cluster.install, cluster.lane
+
+    def start(self) -> None:
+        """Installs what is missing and starts every host side by side, without waiting for them."""
+        wanted = [(spec, device) for device in self._devices for spec in self.specs]
+        pool = ThreadPoolExecutor(len(wanted))
+        installing = [pool.submit(self._install, spec, device) for spec, device in wanted]
+        pool.shutdown(wait=False)
+        for (spec, device), future in zip(wanted, installing, strict=True):
+            try:
+                lane = self._opened(Target(future.result(), device))
+            except SetupError as error:
+                self._skip(f"{spec}/{device}", error)
+                continue
+            asked = lane.submit([ABOUT])
+            self._starting.append((lane, asked, self._reference(self.reference_spec, device).submit([ABOUT], [True])))
+
+    def wait(self) -> None:
+        for lane, asked, reference_asked in self._starting:
+            try:
+                about = read_about(lane.target, asked.result()[0])
+                require_device(lane.target, about)
+            except SetupError as error:
+                self._skip(lane.target.id, error)
+                continue
+            reference = self._reference(self.reference_spec, lane.target.device)
+            try:
+                reference_about = read_about(reference.lane.target, reference_asked()[0])
+                require_device(reference.lane.target, reference_about)
+            except SetupError:
+                reference.correct(ABOUT, None)
+                raise
+            self.seats.append(Seat(lane, about, reference, reference_about))
+        if not self._options.bindings and all(seat.target.binding == "python" for seat in self.seats):
+            self.not_run.append(NotRun("java, dotnet", "neither could be set up, and Python alone compares nothing"))
+
+    def widen(self, cases: int) -> None:
+        cores = len(os.sched_getaffinity(0))
+        default = min(cases // CASES_PER_WORKER, cores // max(1, len(self.seats)), MAX_DEFAULT_JOBS)
+        for lane in [seat.lane for seat in self.seats] + [reference.lane for reference in self.references.values()]:
+            lane.widen(self._options.jobs or default)
+
+    def ask(self, program: Program, binding: str | None = None) -> Outcome:
+        """The `Context` that suites see. Always on the CPU, so that the cases do not depend on the device."""
+        if binding is None:
+            spec = self.reference_spec if self.reference_spec.binding == "python" else parse_spec("python")
+            return self._reference(spec, "cpu").ask(program)
+        seat = next((seat for seat in self.seats if seat.target.binding == binding), None)
+        if seat is None:
+            return Outcome("unsupported", detail=f"this run has no {binding} target")
+        return seat.lane.alone([program], key="asked")[0]
+
+    def witness(self, target: Target, about: About) -> Lane | None:
+        """The bare C API of the library that `target` loaded."""
+        if about.library is None:
+            return None
+        key = about.library, target.device
+        if key not in self._witnesses:
+            self._witnesses[key] = self._opened(Target(target.install, target.device, about.library))
+        return self._witnesses[key]
+
+    def twin(self, seat: Seat) -> Seat | None:
+        """The same install on the CPU."""
+        twins = (s for s in self.seats if s.target.install.spec == seat.target.install.spec and s is not seat)
+        return next((twin for twin in twins if twin.target.device == "cpu"), None)
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def _reference(self, spec: Spec, device: str) -> Reference:
+        if (spec, device) not in self.references:
+            reference = Reference(self._opened(Target(self._install(spec, device), device)), self._options.fresh)
+            self.references[spec, device] = self._closing.enter_context(contextlib.closing(reference))
+        return self.references[spec, device]
+
+    def _opened(self, target: Target) -> Lane:
+        return self._closing.enter_context(contextlib.closing(self._lane(target)))
+
+    def _skip(self, target: str, error: SetupError) -> None:
+        self.not_run.append(NotRun(target, str(error), fails=bool(self._options.bindings)))

@@ -1,0 +1,87 @@
+"""Keeps the best few results of each finding, and has reproducers made of them at the end."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from tfparity.engine.bench import Seat
+from tfparity.engine.trials import Trial
+from tfparity.program import encode
+from tfparity.reproduce.records import Candidate, Exhibit, Reproduction
+from tfparity.results.folder import ResultFolder
+from tfparity.results.records import Finding, Result
+from tfparity.results.tally import prominence
+
+CANDIDATES = 5
+
+Key = tuple[str, str]
+"""A target's id and a finding's."""
+
+
+class Exhibits:
+    def __init__(self) -> None:
+        self._seats: dict[str, Seat] = {}
+        self._candidates: defaultdict[Key, list[tuple[object, int, Candidate]]] = defaultdict(list)
+
+    def consider(self, seat: Seat, trial: Trial, result: Result) -> None:
+        self._seats[result.target] = seat
+        kept = self._candidates[result.target, result.finding or ""]
+        candidate = Candidate(trial.variant, trial.judgement.outcome, trial.expected, result)
+        kept.append((prominence(result), len(encode(trial.variant.program)), candidate))
+        kept.sort(key=lambda entry: entry[:2])
+        if len(kept) > CANDIDATES:
+            # Keep the cases varied: drop the worst whose case is there twice.
+            cases = [entry[2].result.case_id for entry in kept]
+            del kept[next((i for i in reversed(range(len(kept))) if cases[i] in cases[:i]), -1)]
+
+    def reproduce(self, findings: Sequence[Finding], fresh: bool) -> dict[Key, Reproduction]:
+        by_device: defaultdict[str, list[Exhibit]] = defaultdict(list)
+        for finding in findings:
+            kept = self._candidates.get((finding.target, finding.id))
+            if kept and (finding.layer != "core-version" or finding.fails):
+                seat = self._seats[finding.target]
+                candidates = tuple(candidate for rank, _, candidate in kept if rank == kept[0][0])
+                by_device[seat.target.device].append(Exhibit(finding, seat.target, seat.lane, candidates))
+        made: dict[Key, Reproduction] = {}
+        for exhibits in by_device.values():
+            from tfparity.reproduce.findings import reproduce
+
+            made |= reproduce(exhibits, self._seats[exhibits[0].finding.target].reference.lane, fresh)
+        return made
+
+
+def with_reproducers(
+    findings: Sequence[Finding], made: dict[Key, Reproduction], folder: ResultFolder
+) -> tuple[Finding, ...]:
+    """Writes each finding's files to `findings/ID`, or `findings/ID-2` and so on for its further targets."""
+    places: set[str] = set()
+
+    def filed(finding: Finding) -> Finding:
+        reproduction = made.get((finding.target, finding.id))
+        if reproduction is None:
+            return finding
+        names = (f"findings/{finding.id}{f'-{number}' * (number > 1)}" for number in range(1, len(made) + 1))
+        place = next(name for name in names if name not in places)
+        places.add(place)
+        for name, text in reproduction.files.items():
+            folder.write(f"{place}/{name}", text)
+        return structs.replace(
+            finding,
+            reproducer=reproduction.main and f"{place}/{reproduction.main}",
+            twin=reproduction.twin and f"{place}/{reproduction.twin}",
+            verified=reproduction.verified,
+            unverified_because=reproduction.reason,
+        )
+
+    return tuple(map(filed, findings))
+
+
+def withdrawn(result: Result, made: dict[Key, Reproduction]) -> Result:
+    """A failure that its own reproducer does not show was caused by the harness or the bridge."""
+    reproduction = made.get((result.target, result.finding or ""))
+    if not (reproduction and reproduction.contradicted and result.symptom):
+        return result
+    message = f"{result.finding} does not show without tfparity ({reproduction.reason}): {result.message}"
+    cleared = {"finding": None, "layer": None, "standing": None, "symptom": "", "evidence": ""}
+    return structs.replace(result, verdict="harness-error", message=message, fails=True, **cleared)

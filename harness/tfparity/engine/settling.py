@@ -1,0 +1,111 @@
+"""Takes each chunk from first judgements to final results: confirmed, attributed and held against what is known."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import structs
+
+from tfparity.cases.records import Case
+from tfparity.engine.attribution import attribute
+from tfparity.engine.bench import Bench, Seat
+from tfparity.engine.confirmation import confirm
+from tfparity.engine.coverage import Ledger
+from tfparity.engine.devices import hold_against_twin
+from tfparity.engine.exhibits import Exhibits
+from tfparity.engine.pipeline import Chunk
+from tfparity.engine.poisoning import replace_worker
+from tfparity.engine.recording import known_entry, result_of, with_losses
+from tfparity.engine.trials import Trial
+from tfparity.judge.causes import cause_of
+from tfparity.judge.verdict import judge
+from tfparity.known.baseline import KnownCase, baseline
+from tfparity.known.file import KnownFile
+from tfparity.results.records import Result
+from tfparity.target import Target
+
+
+class Settler:
+    def __init__(self, bench: Bench, files: Sequence[KnownFile], strict: bool) -> None:
+        self.notes: dict[str, None] = {}
+        self.exhibits = Exhibits()
+        self.ledger = Ledger()
+        self._bench = bench
+        self._strict = strict
+        targets = [lane.target for seat in bench.seats for lane in (seat.lane, seat.reference.lane)]
+        self._baselines = {target.id: baseline(files, target) for target in targets}
+        self._asked = {seat.target.id for seat in bench.seats}
+
+    def settle(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Case, list[Result]]]:
+        results: defaultdict[str, list[Result]] = defaultdict(list)
+        for chunk in chunks:
+            for target, settled in self._chunk(chunk):
+                results[target] += settled
+            if chunk.last:
+                for seat, _ in chunk.trials:
+                    known = self._known(chunk.case, seat.target)
+                    results[seat.target.id] = [*with_losses(chunk.case, results[seat.target.id], seat.target, known)]
+                yield chunk.case, [result for settled in results.values() for result in settled]
+                results.clear()
+
+    def _chunk(self, chunk: Chunk) -> Iterator[tuple[str, list[Result]]]:
+        case, done, references = chunk.case, {}, set(self._asked)
+        for seat, trials in chunk.trials:
+            known = self._known(case, seat.target)
+            for key, group in self._new_findings(case, trials, known).items():
+                self._confirm(case, group, seat, key)
+                attribute(case, _unknown(group, known), seat, self._bench, key)
+            twin = self._bench.twin(seat) if seat.target.device != "cpu" else None
+            twin_trials, twin_results = done[twin.target.id] if twin else ([], [])
+            if twin and (split := _unknown(hold_against_twin(trials, twin_trials, twin.target.id), known)):
+                confirm(split, seat.lane, twin.lane, twin.target.id, case.id)
+            results = [result_of(case, trial, seat.target, known, self._strict) for trial in trials]
+            for index, trial in enumerate(trials):
+                if trial.joins:
+                    results[index] = _joined(results[index], twin_results[index])
+                elif trial.judgement.failing:
+                    self.exhibits.consider(seat, trial, results[index])
+            self.ledger.add(case, seat.target.id, trials)
+            done[seat.target.id] = trials, results
+            yield seat.target.id, results
+            reference = seat.reference.lane.target
+            if reference.id not in references:
+                references.add(reference.id)
+                yield reference.id, list(self._references_own(case, trials, reference))
+
+    def _new_findings(self, case: Case, trials: Sequence[Trial], known: KnownCase | None) -> dict[str, list[Trial]]:
+        groups = defaultdict(list)
+        for trial in _unknown(trials, known):
+            groups[cause_of(case, trial.variant, trial.judgement).name].append(trial)
+        return groups
+
+    def _confirm(self, case: Case, trials: Sequence[Trial], seat: Seat, key: str) -> None:
+        poisoned = confirm(trials, seat.lane, seat.reference.lane, seat.by, key)
+        for trial in trials:
+            lasting = trial.variant.stable and not trial.variant.handover and trial.expected.status != "unsupported"
+            seat.reference.correct(trial.variant.program, trial.expected if lasting else None)
+        if poisoned:
+            self.notes[replace_worker(seat.lane, case.id, poisoned[0])] = None
+
+    def _references_own(self, case: Case, trials: Sequence[Trial], reference: Target) -> Iterator[Result]:
+        """Shown, but the reference was not asked for, so they fail nothing."""
+        known = self._baselines[reference.id].get(case.id)
+        for trial in trials:
+            if trial.variant.invariants or trial.expected.status != "ran":
+                own = Trial(trial.variant, trial.expected, judge(trial.variant, trial.expected, None))
+                if own.judgement.failing:
+                    yield structs.replace(result_of(case, own, reference, known, False), fails=False)
+
+    def _known(self, case: Case, target: Target) -> KnownCase | None:
+        known = self._baselines[target.id].get(case.id)
+        if known and (known.version != target.install.version or target.install.spec.path):
+            self.notes[f"{target.id} is held to the known findings of {target.binding} {known.version}"] = None
+        return known
+
+
+def _unknown(trials: Iterable[Trial], known: KnownCase | None) -> list[Trial]:
+    return [trial for trial in trials if trial.judgement.failing and not known_entry(trial, known)]
+
+
+def _joined(result: Result, twin: Result) -> Result:
+    filing = {name: getattr(twin, name) for name in ("finding", "title", "upstream", "layer", "standing")}
+    return structs.replace(result, joins=twin.target, fails=False, **filing)

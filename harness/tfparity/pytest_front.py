@@ -1,0 +1,139 @@
+"""`pytest harness`: one item for each case. Only `harness/conftest.py` loads this, so other projects never see it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import pytest
+
+from tfparity.engine.options import DEFAULT_OUT, HELP, Options
+from tfparity.engine.session import Session
+from tfparity.errors import TfparityError
+from tfparity.results.records import Result, Run
+from tfparity.terminal.summary import printable, result_lines, summary
+
+if TYPE_CHECKING:
+    from tfparity.cases.records import Case
+
+SHOWN = 5
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("tfparity")
+    for name, metavar in {"binding": "SPEC", "device": "cpu|gpu", "suite": "NAME", "cases": "FILE.py"}.items():
+        group.addoption(f"--{name}", action="append", default=[], metavar=metavar, help=HELP[name])
+    for name in ("no-known", "fresh", "docker", "no-reproducers"):
+        group.addoption(f"--{name}", action="store_true", help=HELP[name])
+    group.addoption("--out", type=Path, default=DEFAULT_OUT, metavar="DIR", help=HELP["out"])
+    group.addoption("--reference", default="python", metavar="SPEC", help=HELP["reference"])
+    group.addoption("--known", type=Path, metavar="FILE", help=HELP["known"])
+    group.addoption("--jobs", type=int, metavar="N", help=HELP["jobs"])
+    group.addoption("--shard", metavar="I/N", help=HELP["shard"])
+    group.addoption("--scheduler", metavar="ADDRESS", help=HELP["scheduler"])
+
+
+def _options(given: Any) -> Options:
+    return Options(
+        bindings=tuple(given.binding),
+        devices=tuple(given.device),
+        suites=tuple(given.suite),
+        cases=tuple(map(Path, given.cases)),
+        reproducers=not given.no_reproducers,
+        **{name: getattr(given, name) for name in ("out", "reference", "known", "no_known", "jobs", "fresh", "docker")},
+        shard=given.shard,
+        scheduler=given.scheduler,
+    )
+
+
+class Front:
+    def __init__(self, folder: Path) -> None:
+        self.targets: set[str] = set()
+        self._folder = folder
+        self._session: Session | None = None
+        self._stream: Iterator[tuple[Case, list[Result]]] = iter(())
+        self._settled: dict[str, list[Result]] = {}
+        self._run: Run | None = None
+
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if path != self._folder:
+            return None
+        try:
+            self._session = Session(_options(parent.config.option))
+            if not parent.config.option.collectonly:
+                self._session.open()
+            return Cases.from_parent(parent, path=path, cases=self._session.select(), front=self)
+        except TfparityError as error:
+            _stop(error)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        cases = [item.case for item in session.items if isinstance(item, CaseItem)]
+        if self._session is None or not cases or session.config.option.collectonly:
+            return None
+        try:
+            self._stream = self._session.run(cases)
+        except TfparityError as error:
+            _stop(error)
+        self.targets = {seat.target.id for seat in self._session.bench.seats}
+        return None if self.targets else True
+
+    def results(self, case: "Case") -> list[Result]:
+        try:
+            while case.id not in self._settled:
+                done, results = next(self._stream)
+                self._settled[done.id] = results
+        except TfparityError as error:
+            _stop(error)
+        return self._settled.pop(case.id)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._session is None:
+            return
+        with self._session:
+            if self._session.began:
+                if not self.targets:
+                    list(self._stream)
+                self._run = self._session.finish()
+                if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+                    session.exitstatus = max(session.exitstatus, self._run.exit_status or 0)
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._run and self._session:
+            terminalreporter.section("tfparity")
+            for line in summary(self._run, self._session.options.out, self._session.tally.harness_errors):
+                terminalreporter.line(line)
+
+
+def _stop(error: TfparityError) -> NoReturn:
+    pytest.exit(f"tfparity: {error}", error.exit_status)
+
+
+class Cases(pytest.Directory):
+    def __init__(self, *, cases: list["Case"], front: Front, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self._cases, self._front = cases, front
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for case in self._cases:
+            yield CaseItem.from_parent(self, name=case.id, case=case, front=self._front)
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, case: "Case", front: Front, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.case, self._front = case, front
+
+    def runtest(self) -> None:
+        results = self._front.results(self.case)
+        if failing := [result for result in results if result.fails]:
+            lines = [line for result in failing[:SHOWN] for line in result_lines(result)]
+            more = [f"and {len(failing) - SHOWN} more"] * (len(failing) > SHOWN)
+            pytest.fail(printable("\n".join(lines + more)), pytrace=False)
+        asked = [result for result in results if result.target in self._front.targets]
+        if known := next((result for result in asked if result.standing == "known"), None):
+            pytest.xfail(printable(f"known finding {known.finding}: {known.message}"))
+        if all(result.verdict == "unsupported" for result in asked):
+            pytest.skip(printable(asked[0].message) if asked else "not about any target that ran")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.case.id
