@@ -25,17 +25,41 @@ class Cause(Struct, frozen=True):
         return f"{binding}-{slug}"
 
 
+# Errors, as `verb: message`, that tell their cause whichever case meets them.
+_SIGNATURES = (
+    (
+        r"(?s)^functions\.call: .*must feed a value",
+        Cause("function-captures", "A traced function is called without what it captured"),
+    ),
+    (
+        r"^functions\.call: .*No tensor type has been registered",
+        Cause("function-handles", "A function cannot take or return a resource or variant"),
+    ),
+    (
+        r"(?s)Function \S*while\S* is not defined",
+        Cause("while-function-not-defined", "A loop's functions are never added to its graph"),
+    ),
+)
+
+
 def cause_of(case: Case, variant: Variant, judgement: Judgement) -> Cause:
     observed, expected = judgement.observed.values(), judgement.expected.values()
     if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(
         type(s) is Failure for s in expected
     ):
         return Cause("eager-error-swallowed", "An eager call that the core refuses returns a graph node, not an error")
+    for pattern, cause in _SIGNATURES:
+        if any(
+            isinstance(seen := judgement.observed.get(label), Failure)
+            and re.search(pattern, f"{seen.verb}: {seen.message}")
+            for label in judgement.labels
+        ):
+            return cause
     title = case.title or f"{case.op or case.name} does not behave as in Python"
     if declared := variant.cause or case.cause:
         return Cause(declared, title)
-    if case.suite == "seeds":
-        return Cause(case.name, title)
+    if "symbolic tensor" in (judgement.observed.get(label) for label in judgement.labels):
+        return Cause("graph-only-wrapper", "Called eagerly, a wrapper with no eager path returns a graph node")
     failure = judgement.outcome.failure
     if failure and failure.origin:
         origin = ".".join(failure.origin.split(".")[-2:])
@@ -43,4 +67,4 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement) -> Cause:
     if failure and failure.verb in ("tensors.constant", "tensors.host", "flow.observe"):
         moving = "Reading a result back" if failure.verb == "flow.observe" else "Making an input tensor"
         return Cause(f"{moving.lower()}-{failure.type.rpartition('.')[2]}", f"{moving} fails with {failure.type}")
-    return Cause(case.id, title)
+    return Cause(case.name if case.suite == "seeds" else case.id, title)

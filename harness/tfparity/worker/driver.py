@@ -5,9 +5,13 @@ load Python packages but must start no runtime or thread. Every other module of 
 `ops.call` is the function `call(driver, *arguments)` in `drivers/<binding>/ops.py`. `docs/drivers.md` lists them.
 """
 
+import re
 from typing import Any, Protocol
 
 from tfparity.program import Array, Failure
+
+NO_KERNEL = re.compile("No OpKernel was registered|Could not find device for node|No registered '|no supported kernel")
+"""How the core words a missing kernel."""
 
 
 class Driver(Protocol):

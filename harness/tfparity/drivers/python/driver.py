@@ -10,10 +10,10 @@ import tensorflow
 
 from tfparity.program import Array, Failure
 from tfparity.target import DEVICES, Target
+from tfparity.worker.driver import NO_KERNEL
 from tfparity.worker.seam import expose, raw
 
 _ACCIDENTS = (AttributeError, NameError, SystemError, tensorflow.errors.InternalError)
-_NO_KERNEL = ("No OpKernel was registered", "Could not find device for node", "No registered '", "no supported kernel")
 
 
 class Driver:
@@ -65,7 +65,7 @@ class Driver:
         if not inside and not isinstance(error, tensorflow.errors.OpError):
             return None
         message = str(getattr(error, "message", error))
-        if any(text in message for text in _NO_KERNEL):
+        if NO_KERNEL.search(message):
             return Failure("no-kernel", type(error).__name__, message)
         return Failure("broke" if isinstance(error, _ACCIDENTS) else "refused", type(error).__name__, message)
 
