@@ -49,12 +49,13 @@ def measure(context: Context, functions: Sequence[Function]) -> list[Measured | 
     """None for a function that fails or has no floating output. One program serves them all."""
     t = Scenario()
     for number, function in enumerate(functions):
-        with t.attempt(str(number)):
+        with t.attempt(f"{number}ran"):
             for name, arrays in _points(function).items():
                 t.observe(f"{number}{name}", _evaluated(t, function, arrays))
     seen = context.ask(t.program()).seen
     return [
-        _measured(function, str(n), seen) if seen.get(str(n)) == "ok" else None for n, function in enumerate(functions)
+        _measured(function, str(n), seen) if seen.get(f"{n}ran") == "ok" else None
+        for n, function in enumerate(functions)
     ]
 
 

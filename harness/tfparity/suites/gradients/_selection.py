@@ -7,17 +7,8 @@ from tfparity.suites.ops._calls import Use, uses
 from tfparity.suites.ops._catalogue import Definition
 from tfparity.suites.ops._recipe import Data, Variable
 
-SURROGATES: frozenset[str] = frozenset(
-    [
-        "FakeQuantWithMinMaxArgs",
-        "FakeQuantWithMinMaxVars",
-        "FakeQuantWithMinMaxVarsPerChannel",
-        "QuantizeAndDequantizeV2",
-        "QuantizeAndDequantizeV3",
-        "QuantizeAndDequantizeV4",
-    ]
-)
-"""Ops whose gradient is, by design, not their slope."""
+SURROGATES = ("FakeQuant", "QuantizeAndDequantize")
+"""How the names start of the ops whose gradient is, by design, not their slope."""
 
 
 def differentiated(definition: Definition) -> bool:

@@ -66,7 +66,7 @@ def _variant(function: Function, measured: Measured, mode: str) -> Variant:
 
     found = t.compute(mode, gradients, *function.inputs)
     for index, slope in enumerate(measured.slopes):
-        checked = slope is not None and function.use.call.op not in SURROGATES
+        checked = slope is not None and not function.use.call.op.startswith(SURROGATES)
         seen = t.observe(f"gradient{index}", found[index], compare=not (slope and checked and slope.kinked))
         if slope and checked:
             t.expect(seen, slope.admits, "the slope that finite differences give")

@@ -39,7 +39,7 @@ def uses(definition: Definition, recipes: Sequence[Recipe]) -> list[Use]:
 
 def _fitted(definition: Definition, call: Call) -> Call:
     """Inputs that the recipe leaves out are generated."""
-    missing = [[x(2, 3)] * 3 if argument.listed else x(2, 3) for argument in definition.inputs[len(call.inputs) :]]
+    missing = [[x(2, 3), x(2, 3)] if argument.listed else x(2, 3) for argument in definition.inputs[len(call.inputs) :]]
     attributes = {name: value for name, value in call.attributes.items() if name in definition.settable}
     return Call(definition.name, (*call.inputs[: len(definition.inputs)], *missing), attributes, call.valid)
 

@@ -26,7 +26,8 @@ def _gathered(handle: Call | Output, flow: Call | Output, *indices: int) -> list
 
 def _pushed(stack: Call) -> Output:
     """The stack's handle, once an element is on it."""
-    return of("IdentityN", [stack, of("StackPushV2", stack, x(2))])[0]
+    pushed = of("StackPushV2", stack, x())
+    return of("Switch", stack, of("Equal", pushed, pushed))[1]
 
 
 def _both(node: Call) -> list[Output]:
@@ -54,12 +55,12 @@ RECIPES = [
     recipe("TensorListSplit", call(x(4), [2], [2, 2]), **_STACKED),
     recipe(
         "TensorListPushBackBatch",
-        call(of("Pack", [_LIST]), x(1, 2)),
+        call(of("Reshape", _LIST, [1]), x(1, 2)),
         reads=[of("TensorListStack", of("Reshape", OUT, empty("int32")), [2], **_ITEMS)],
     ),
     recipe("TensorListPopBack", call(_LIST, [2], **_ITEMS), reads=[*_LENGTH["reads"], OUT[1]]),
     recipe("TensorListStack", call(_LIST, [2], **_ITEMS), each(num_elements=[3]), bad(num_elements=2)),
-    recipe("TensorListConcat", call(_LIST, **_ITEMS), each(element_shape=[[2], [-1]]), bad(element_shape=[3])),
+    recipe("TensorListConcat", call(_LIST, element_shape=[2], **_ITEMS), each(element_shape=[[-1], None])),
     recipe("TensorListConcatV2", call(_LIST, [2], [], **_ITEMS)),
     recipe("TensorListGather", call(_LIST, [2, 0], [2], **_ITEMS)),
     recipe("TensorListGetItem", call(_LIST, 1, [2], **_ITEMS), bad(index=3)),

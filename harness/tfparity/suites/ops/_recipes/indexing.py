@@ -61,7 +61,8 @@ RECIPES = [
     recipe("ResourceGatherNd", call(Variable(x(3, 2)), _POINTS)),
     recipe("ScatterNd", call(_POINTS, x(3), [3, 2]), call([[1], [1]], x(2, 2), [3, 2]), _IGNORED, bad(shape=[2, 2])),
     recipe(
-        "TensorScatterAdd TensorScatterSub TensorScatterMax TensorScatterMin TensorScatterUpdate ScatterNdNonAliasingAdd",
+        "TensorScatterAdd TensorScatterSub TensorScatterMax TensorScatterMin TensorScatterUpdate "
+        "ScatterNdNonAliasingAdd",
         call(x(3, 2), _POINTS, x(3)),
         call(x(3, 2), [[2], [0]], x(2, 2)),
         call(x(3, 2), empty("int32", 0, 2), x(0)),

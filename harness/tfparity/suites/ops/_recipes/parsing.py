@@ -22,7 +22,13 @@ _INTEGERS, _BYTES = _field(3, _field(1, bytes([4, 5, 6]))), _field(1, _field(1, 
 _LONG_KEY = "gr\u00f6\u00dfe of a rather long name"
 _FEATURES = _map({"a": _floats(1.0), _LONG_KEY: _floats(2.0, 3.0), "ids": _INTEGERS, "s": _BYTES})
 _EXAMPLE = _field(1, _FEATURES)
-_STEPS = _map({"f": _field(1, _floats(1.0, 2.0)) + _field(1, _floats(3.0, 4.0)), "ids": _field(1, _INTEGERS)})
+_STEPS = _map(
+    {
+        "g": _field(1, _floats(5.0)),
+        "f": _field(1, _floats(1.0, 2.0)) + _field(1, _floats(3.0, 4.0)),
+        "ids": _field(1, _INTEGERS),
+    }
+)
 _SEQUENCE = _EXAMPLE + _field(2, _STEPS)
 _DENSE_KEYS = ["a", _LONG_KEY, "absent"]
 _DEFAULTS = [-7.0, [-7.0, -8.0], i64([9])]
@@ -81,7 +87,7 @@ RECIPES = [
         call([_SEQUENCE], _NONE, ["s"], ["a"], _NONE, ["ids"], ["f"], _NONE, [False], [-7.0], **_SEQUENCE_TYPES),
         also(context_ragged_keys=["ids"], context_ragged_value_types=["int64"], context_ragged_split_types=["int32"]),
         also(
-            feature_list_ragged_keys=["f"],
+            feature_list_ragged_keys=["g"],
             feature_list_ragged_value_types=["float32"],
             feature_list_ragged_split_types=["int64"],
         ),

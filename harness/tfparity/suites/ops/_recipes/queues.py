@@ -32,7 +32,7 @@ def _queue_user(ops: str, first: Call, *others: Any) -> Recipe:
 
 def _area(prefix: str, put: str, key: tuple[Any, ...], users: dict[str, tuple[Any, ...]]) -> list[Recipe]:
     size = [of(f"{prefix}Size", **_STAGED)]
-    filled = [of(put, *key, _ONE, **_STAGED)]
+    filled = [of(put, *key, _ONE, **_STAGED if key else {"shared_name": "area"})]
     return [
         _stateful(put, call(*key, _ONE, **_STAGED), _AREA, after=size),
         *(_stateful(ops, call(*inputs, **_STAGED), _AREA, before=filled, after=size) for ops, inputs in users.items()),

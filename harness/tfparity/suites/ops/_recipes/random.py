@@ -89,7 +89,8 @@ RECIPES = [
         call(*_STATE, _SHAPE, *_BOUNDS),
     ),
     recipe("StatefulUniformFullInt", call(*_STATE, _SHAPE, dtype="int32"), call(*_STATE, _SHAPE)),
-    recipe("StatefulRandomBinomial", call(*_STATE, [4, 2], [10.0, 30.0], fraction(2))),
+    # An int64 shape aborts the kernel.
+    recipe("StatefulRandomBinomial", call(*_STATE, [4, 2], [10.0, 30.0], fraction(2)), keep=["S"]),
     recipe("RngSkip", call(*_STATE, 3)),
     recipe("RngReadAndSkip", call(*_STATE, of("Reshape", _KEY_COUNTER[0], empty("int32")))),
 ]

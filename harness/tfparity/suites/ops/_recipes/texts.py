@@ -70,11 +70,14 @@ RECIPES = [
         ),
         each(pad_width=[1, -1], ngram_widths=[[1]]),
     ),
+    recipe("UnicodeDecode", call(_BROKEN, input_encoding="UTF-8"), _REPLACEMENT, bad(input_encoding="none")),
+    # Splits of int32 abort the kernel.
     recipe(
-        "UnicodeDecode UnicodeDecodeWithOffsets",
+        "UnicodeDecodeWithOffsets",
         call(_BROKEN, input_encoding="UTF-8"),
         _REPLACEMENT,
-        bad(input_encoding="none"),
+        also(Tsplits="int64"),
+        keep=["Tsplits"],
     ),
     recipe("UnicodeTranscode", call(_BROKEN, input_encoding="UTF-8", output_encoding="UTF-16-BE"), _REPLACEMENT),
     recipe("UnicodeEncode", call([71, 252, 0x1F600, 0xD800], [0, 3, 4], output_encoding="UTF-8"), _REPLACEMENT),
