@@ -16,7 +16,8 @@ from tfparity.worker.seam import raw
 _ACCIDENTS = (
     "java.lang.NullPointerException",
     "java.lang.ClassCastException",
-    "java.lang.IndexOutOfBoundsException",
+    "java.lang.ArrayIndexOutOfBoundsException",
+    "java.lang.StringIndexOutOfBoundsException",
     "java.lang.ArithmeticException",
     "java.lang.NegativeArraySizeException",
     "java.lang.ArrayStoreException",

@@ -39,8 +39,13 @@ def sizes(value: Any) -> tuple[int, ...]:
     return tuple(map(int, raw(value).shape().asArray()))
 
 
-def coordinates(shape: Sequence[int]) -> Iterator[list[Any]]:
-    return ([jpype.JLong(number) for number in index] for index in itertools.product(*map(range, shape)))
+def at(*index: int) -> Any:
+    """Coordinates as a `long[]`: JPype does not see that the dense arrays' methods take varargs."""
+    return jpype.JArray(jpype.JLong)(index)
+
+
+def coordinates(shape: Sequence[int]) -> Iterator[Any]:
+    return itertools.starmap(at, itertools.product(*map(range, shape)))
 
 
 def flat(array: Array) -> Any:

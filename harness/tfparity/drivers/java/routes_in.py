@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import jpype
 import numpy
 
 from tfparity.drivers.java import ndarrays, tensors
@@ -33,14 +32,14 @@ def _copy_nested(d: Driver, kind: Any, array: Array) -> Any:
 def _set_objects(d: Driver, kind: Any, array: Array) -> Any:
     tensor = kind.tensorOf(shape_of(array.shape))
     for scalar, index in zip(scalars(array), ndarrays.coordinates(array.shape), strict=True):
-        tensor.setObject(ndarrays.boxed(array.dtype, scalar), *index)
+        tensor.setObject(ndarrays.boxed(array.dtype, scalar), index)
     return tensor
 
 
 def _set_rows(d: Driver, kind: Any, array: Array) -> Any:
     tensor = kind.tensorOf(shape_of(array.shape))
     for index, row in enumerate(ndarrays.rows(array)):
-        tensor.set(ndarray(row), jpype.JLong(index))
+        tensor.set(ndarray(row), ndarrays.at(index))
     return tensor
 
 
@@ -54,6 +53,14 @@ def _sparse(d: Driver, kind: Any, array: Array) -> Any:
         Array("int64", (bits.ndim,), numpy.array(array.shape, "int64").tobytes()),
     )
     return kind.tensorOf(d.own(offered(kind, "sparseTensorOf")(*[tensors.host(d, part) for part in parts])))
+
+
+def _constant_of_nested(d: Driver, kind: Any, array: Array) -> Any:
+    if array.dtype != "string":
+        return d.tf.constant(nested(array))
+    # `Ops` has no overload for arrays of strings.
+    constants = java("org.tensorflow.op.core.Constant")
+    return (constants.vectorOf if len(array.shape) == 1 else constants.tensorOf)(d.tf.scope(), nested(array))
 
 
 def _bytes(kind: Any, array: Array) -> tuple[Any, ...]:
@@ -76,7 +83,7 @@ HOST_TENSORS: dict[str, Put] = {
 
 CONSTANTS: dict[str, Put] = {
     "constant-scalar": lambda d, kind, array: d.tf.constant(scalars(array)[0]),
-    "constant-array": lambda d, kind, array: d.tf.constant(nested(array)),
+    "constant-array": _constant_of_nested,
     "constant-NdArray": lambda d, kind, array: d.tf.constant(ndarray(array)),
     "constant-DataBuffer": lambda d, kind, array: d.tf.constant(shape_of(array.shape), filled(array)),
     "constant-bytes": lambda d, kind, array: d.tf.constant(*_bytes(kind, array)),

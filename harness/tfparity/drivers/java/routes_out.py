@@ -29,13 +29,13 @@ def _iterated(sequence: Any) -> Iterator[Any]:
 
 
 def _objects(source: Any) -> Iterator[Any]:
-    return (source.getObject(*index) for index in ndarrays.coordinates(sizes(source)))
+    return (source.getObject(index) for index in ndarrays.coordinates(sizes(source)))
 
 
 def _primitives(d: Driver, source: Any, dtype: str) -> Any:
     buffer = ndarrays.blank(dtype, math.prod(sizes(source)))
     for position, index in enumerate(ndarrays.coordinates(sizes(source))):
-        getattr(buffer, f"set{word(dtype)}")(getattr(source, f"get{word(dtype)}")(*index), jpype.JLong(position))
+        getattr(buffer, f"set{word(dtype)}")(getattr(source, f"get{word(dtype)}")(index), jpype.JLong(position))
     return to_tensor(dtype, sizes(source), buffer)
 
 
@@ -59,7 +59,7 @@ def _to_ndarray(d: Driver, source: Any, dtype: str) -> Any:
 def _to_nested(d: Driver, source: Any, dtype: str) -> Any:
     kind = [java("java.lang.String")] if dtype == "string" else []
     copy = getattr(library("StdArrays"), f"array{len(sizes(source))}dCopyOf")(source, *kind)
-    return _collected(source, dtype, _objects(library("StdArrays").ndCopyOf(copy)))
+    return _collected(source, dtype, _objects(library("StdArrays").ndCopyOf(copy)) if all(sizes(source)) else ())
 
 
 def _by_rows(d: Driver, source: Any, dtype: str, rows: Iterable[Any]) -> Any:
@@ -70,7 +70,7 @@ def _by_rows(d: Driver, source: Any, dtype: str, rows: Iterable[Any]) -> Any:
 
 
 def _get_rows(d: Driver, source: Any, dtype: str) -> Any:
-    return _by_rows(d, source, dtype, (source.get(jpype.JLong(index)) for index in range(sizes(source)[0])))
+    return _by_rows(d, source, dtype, (source.get(ndarrays.at(index)) for index in range(sizes(source)[0])))
 
 
 def _flattened(d: Driver, source: Any, dtype: str) -> Any:
@@ -89,7 +89,9 @@ TAKES: dict[str, Take] = {
     "copyTo-nio": _to_nio,
     "copyTo-NdArray": _to_ndarray,
     "StdArrays.arrayCopyOf": _to_nested,
-    "scalars": lambda d, source, dtype: _collected(source, dtype, (s.getObject() for s in _iterated(source.scalars()))),
+    "scalars": lambda d, source, dtype: _collected(
+        source, dtype, (s.getObject(ndarrays.at()) for s in _iterated(source.scalars()))
+    ),
     "elements": lambda d, source, dtype: _by_rows(d, source, dtype, _iterated(source.elements(jpype.JInt(0)))),
     "get-rows": _get_rows,
     "streamOfObjects": lambda d, source, dtype: _collected(

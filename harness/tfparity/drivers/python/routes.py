@@ -8,6 +8,7 @@ import numpy
 from tfparity.drivers.python.driver import Driver
 from tfparity.drivers.python.tensors import content
 from tfparity.program import Array
+from tfparity.worker.driver import Refusal
 from tfparity.worker.seam import raw
 
 
@@ -24,7 +25,10 @@ def put(d: Driver, route: str, array: Array, dtype: str) -> Any:
 
 def take(d: Driver, route: str, tensor: Any, dtype: str) -> Any:
     if route == "asarray":
-        return d.np.asarray(tensor)
+        try:
+            return d.np.asarray(tensor)
+        except ValueError as error:  # NumPy raises it, about what the tensor's `__array__` returned.
+            raise Refusal(str(error)) from None
     if route == "memoryview":
         return d.np.frombuffer(tensor, dtype).reshape(tuple(raw(tensor).shape))
     if route == "make_ndarray":

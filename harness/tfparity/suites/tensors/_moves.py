@@ -39,7 +39,10 @@ def expect_unchanged(t: Scenario, name: str, value: Value, right: Array, raw: bo
 def route_case(binding: str, table: Table, name: str, title: str, variants: Callable[[], Iterator[Variant]]) -> Case:
     def with_causes(context: Context) -> Iterator[Variant]:
         for variant in variants():
-            shared = (cause for cause, pattern in table.causes.items() if re.search(pattern, f"{name}/{variant.name}"))
+            path = f"{name}/{variant.name}"
+            if any(re.search(pattern, path) for pattern in table.deliberate):
+                continue
+            shared = (cause for cause, pattern in table.causes.items() if re.search(pattern, path))
             yield structs.replace(variant, cause=next(shared, name))
 
     return Case(f"{binding}-{name}", with_causes, title, bindings=(binding,), handwritten=True)

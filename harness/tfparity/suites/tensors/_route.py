@@ -54,6 +54,8 @@ class Table(Struct, frozen=True):
     indices: tuple[Index, ...] = ()
     causes: Mapping[str, str] = {}
     """Faults that show on several routes: a cause, and a pattern to find in `case/variant`. The first match wins."""
+    deliberate: Mapping[str, str] = {}
+    """Variants that are left out: such a pattern, and why the binding is right to differ there."""
 
 
 def tables() -> Iterator[tuple[str, Table]]:

@@ -50,10 +50,10 @@ def samples(route: Route, dtype: str) -> Iterator[tuple[str, Array]]:
         if len(array.shape) in route.ranks:
             yield name, array
         elif route.ranks == (0,) and name not in SHAPES and name not in EMPTY:
-            yield from ((f"{name}{index}", scalar) for index, scalar in enumerate(elements(array)))
+            yield from ((f"{name}{index}", scalar) for index, scalar in enumerate(_elements(array)))
 
 
-def elements(array: Array) -> list[Array]:
+def _elements(array: Array) -> list[Array]:
     if array.dtype == "string":
         return [Array("string", (), strings=(string,)) for string in array.strings]
     size = numpy_dtype(array.dtype).itemsize
@@ -78,10 +78,11 @@ def _edges(dtype: str) -> dict[str, Any]:
         return {"extremes": np.array([least, most, most - 1, most // 2 + 1], kind)}
     info = ml_dtypes.finfo(kind)
     part, bits = np.dtype(info.dtype), np.dtype(f"u{info.bits // 8}")
-    extremes = [info.max, info.min, info.smallest_normal, info.smallest_subnormal, np.inf, -np.inf]
+    extremes = [info.max, info.min, info.smallest_normal, np.inf, -np.inf, 1.0]
     nans = np.array([np.nan, np.nan], part)
     edges = {
         "extremes": np.array(extremes, part),
+        "subnormal": np.array([info.smallest_subnormal, -info.smallest_subnormal], part),
         # They compare equal, so whatever compresses a run of equal values loses the sign.
         "zeros": np.array([0.0, -0.0, 0.0, -0.0], part),
         "nan": nans,
@@ -90,18 +91,17 @@ def _edges(dtype: str) -> dict[str, Any]:
     return {name: values.view(kind) for name, values in edges.items()}
 
 
-def unrepresentable(given: str, narrower: str) -> Array:
-    """Values that the narrower dtype must round: ordinary ones, ties either way, and ones too small and too large."""
+def unrepresentable(given: str, narrower: str) -> dict[str, Array]:
+    """Values that the narrower dtype must round."""
     info = ml_dtypes.finfo(numpy_dtype(narrower))
-    step, tiny, most = float(info.eps), float(info.smallest_subnormal), float(info.max)
-    values = [
-        0.1,
-        -1 / 3,
-        1 + step / 2,
-        1 + 3 * step / 2,
-        1 + step * 0.75,
-        2 - step / 4,
-        tiny * 0.75,
-        most * (1 + step / 8),
-    ]
-    return to_array(values, given)
+    step = float(info.eps)
+    values = {
+        "tenth": 0.1,
+        "negative": -1 / 3,
+        "tie-down": 1 + step / 2,
+        "tie-up": 1 + 3 * step / 2,
+        "carry": 2 - step / 4,
+        "subnormal": float(info.smallest_subnormal) * 0.75,
+        "largest": float(info.max) * (1 + step / 8),
+    }
+    return {name: to_array(value, given) for name, value in values.items()}

@@ -42,6 +42,7 @@ def every_node_can_be_fetched_by_the_name_that_it_got(t: Scenario, paths: tuple[
     title="A node added to an imported graph collides with one that is there",
 )
 def an_imported_graph_can_be_extended(t: Scenario, path: str) -> None:
+    t.cause = "names" if path == "y_3" else ""
     with t.graph() as g:
         _node(t, path, 1)
     imported = Graph(t, t.step("graphs.reimport", g))

@@ -21,8 +21,8 @@ def _round_trips(mode: str, context: Context) -> Iterator[Variant]:
     usual = Route("usual", PLAIN + QUANTIZED, raw=True)
     for dtype in usual.dtypes:
         for name, array in samples(usual, dtype):
-            # NumPy has no quantized dtypes to feed.
-            if mode != "fed" or dtype not in QUANTIZED:
+            # A Python session takes and gives quantized values as plain integers.
+            if mode == "eager" or dtype not in QUANTIZED:
                 t = Scenario()
                 same = t.compute(mode, functools.partial(t.op, "Identity"), array)
                 yield expect_unchanged(t, f"{dtype}/{name}", same, array)

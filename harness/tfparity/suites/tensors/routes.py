@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.cases.arrays import numpy_dtype, to_array
 from tfparity.program import Array
 from tfparity.suites.tensors._moves import as_carried, converted, expect_unchanged, on, route_case
 from tfparity.suites.tensors._route import Route, tables
-from tfparity.suites.tensors._samples import elements, samples, unrepresentable
+from tfparity.suites.tensors._samples import samples, unrepresentable
 
 # Also built in a graph, or fed to one: there the core reads the tensor, not the code that wrote it.
 _THROUGH_A_GRAPH = ("rank0", "rank2", "extremes", "zeros", "long")
@@ -57,10 +58,10 @@ def _put(binding: str, route: Route) -> Iterator[Variant]:
 
 def _round(binding: str, route: Route) -> Iterator[Variant]:
     for wide, narrow in route.converts:
-        values = unrepresentable(wide, narrow)
-        for index, given in enumerate([values] if 1 in route.ranks else elements(values)):
+        for name, scalar in unrepresentable(wide, narrow).items():
+            given = scalar if 0 in route.ranks else structs.replace(scalar, shape=(1,))
             t, right = Scenario(), converted(given, narrow)
-            yield expect_unchanged(t, f"{narrow}/from-{wide}/{index}", _putting(t, binding, route, given, right), right)
+            yield expect_unchanged(t, f"{narrow}/{name}", _putting(t, binding, route, given, right), right)
 
 
 def _take(binding: str, route: Route) -> Iterator[Variant]:

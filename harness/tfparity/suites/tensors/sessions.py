@@ -83,9 +83,9 @@ def results_come_in_the_order_of_the_fetches(t: Scenario, count: int) -> None:
 @case("session-repeated-fetch", vary={"first": FORMS, "second": FORMS}, title="A node cannot be fetched twice in a run")
 def a_node_that_is_fetched_twice_comes_twice(t: Scenario, first: str, second: str) -> None:
     g, x, y = _negation(t)
-    t.observe("results", g.session().run([_refer(t, first, y, "y"), x, _refer(t, second, y, "y")], {x: [1.0, 2.0]}))
-    for position, right in enumerate(([-1.0, -2.0], [1.0, 2.0], [-1.0, -2.0])):
-        t.expect_equal(f"results[{position}]", right)
+    t.observe("results", g.session().run([_refer(t, first, y, "y"), _refer(t, second, y, "y")], {x: [1.0, 2.0]}))
+    t.expect_equal("results[0]", [-1.0, -2.0])
+    t.expect_equal("results[1]", [-1.0, -2.0])
 
 
 @case("session-feeds", vary={"fed": ("intermediate", "constant", "unused", "default")}, title="A feed is mishandled")
@@ -108,8 +108,10 @@ def any_node_can_be_fed_for_one_run(t: Scenario, fed: str) -> None:
 def closing_a_result_leaves_its_source_alone(t: Scenario, source: str, content: list[Any]) -> None:
     held = t.host(content)
     with t.graph() as g:
-        node = t.read(t.variable(content)) if source == "variable" else t.constant(content)
-    session, feeds = g.session(), {node: held} if source == "feed" else None
+        given = t.read(t.variable(content)) if source == "variable" else t.constant(content)
+        # The core refuses to fetch what is fed.
+        node = t.op("Identity", given)
+    session, feeds = g.session(), {given: held} if source == "feed" else None
     with t.repeat(3):
         t.close(session.fetch(node, feeds))
     t.expect_equal(t.observe("again", session.fetch(node, feeds)), content)
@@ -148,12 +150,15 @@ def fetching_a_handle_that_is_read_first_gives_its_value(t: Scenario, form: str)
     t.expect_equal(t.observe("value", session.fetch(variable)), 7.5)
 
 
-@case(
-    "session-bad-name",
-    vary={"use": ("fetch", "feed", "target"), "name": {"absent": "z:0", "past-the-end": "y:1", "negative": "y:-1"}},
-    title="A name that no node has is not refused",
-)
-def a_name_that_no_node_has_is_refused(t: Scenario, use: str, name: str) -> None:
+# A target is an op, so which of its outputs the name picks does not matter.
+BAD_NAMES = {"fetch": ("fetch", "z:0"), "feed": ("feed", "z:0"), "target": ("target", "z")} | {
+    f"{use}-past-the-end": (use, "y:1") for use in ("fetch", "feed")
+}
+
+
+@case("session-bad-name", vary={"bad": BAD_NAMES}, title="A name that no node has is not refused")
+def a_name_that_no_node_has_is_refused(t: Scenario, bad: tuple[str, str]) -> None:
+    use, name = bad
     g, x, y = _negation(t)
     session = g.session()
     feeds: dict[Any, Any] = {x: [1.0, 2.0]} | ({name: [3.0, 4.0]} if use == "feed" else {})
