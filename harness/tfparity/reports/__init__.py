@@ -1,0 +1,1 @@
+"""What people read: the page, JUnit XML, the job summary, bug reports, and comparisons between runs."""

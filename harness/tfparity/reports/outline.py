@@ -1,0 +1,119 @@
+"""What every rendering says of a run: its headline, its warnings, and its findings in order."""
+
+import re
+from collections.abc import Mapping
+from typing import get_args
+
+from msgspec import Struct
+
+from tfparity.results.records import FAILING, Finding, Layer, Run, Verdict
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+PARTIAL = "Partial: this run was interrupted or is still going on. What it did not reach is missing here."
+
+COVERAGE_COLUMNS = ("Target", "Subject", "Compared", "Unsupported", "Not covered")
+STANDINGS = {"new": "new", "changed": "changed", "lost": "no longer compared", "gone": "gone", "known": "known"}
+LAYERS: dict[Layer, str] = {
+    "binding": "in the binding",
+    "core": "in TensorFlow's core",
+    "device": "depends on the device",
+    "unknown": "layer not settled",
+    "core-version": "the native libraries differ",
+}
+
+
+class Section(Struct, frozen=True):
+    key: str
+    title: str
+    explanation: str
+    findings: list[Finding]
+
+
+def sections(run: Run) -> list[Section]:
+    """Those that have findings, the most urgent first."""
+    every = [
+        Section("new", "New and changed findings", "These fail the run.", []),
+        Section("known", "Known findings", "Listed in the known-findings file; they do not fail the run.", []),
+        Section(
+            "cores", "Differences between core versions", "The native libraries differ; no binding is at fault.", []
+        ),
+        Section("reference", "The reference's own", "Python breaks an invariant here; this does not fail the run.", []),
+    ]
+    by_key = {section.key: section.findings for section in every}
+    standings, layers = list(STANDINGS), list(LAYERS)
+    for finding in sorted(run.findings, key=lambda f: (standings.index(f.standing), layers.index(f.layer), f.id)):
+        by_key[_section_of(finding, run)].append(finding)
+    return [section for section in every if section.findings]
+
+
+def _section_of(finding: Finding, run: Run) -> str:
+    if finding.fails:
+        return "new"
+    if finding.layer == "core-version":
+        return "cores"
+    return "reference" if run.reference and finding.target == run.reference.id else "known"
+
+
+def total(run: Run, *verdicts: Verdict) -> int:
+    cells = (cell for suites in run.counts.values() for cell in suites.values())
+    return sum(cell.get(verdict, 0) for cell in cells for verdict in verdicts)
+
+
+def headline(run: Run) -> str:
+    new = sum(finding.fails for finding in run.findings)
+    missing = sum(entry.fails for entry in run.not_run)
+    errors = total(run, "harness-error")
+    parts = [
+        plural(new, "new or changed finding") if new else "",
+        f"{plural(missing, 'target')} could not run" if missing else "",
+        plural(errors, "harness error") if errors else "",
+    ]
+    said = ", ".join(filter(None, parts))
+    if not run.complete:
+        return f"Partial run: {said or 'nothing new'} so far"
+    return said or ("The run failed" if run.exit_status else "Nothing new")
+
+
+def extent(run: Run) -> str:
+    compared, unsupported = total(run, "match", *FAILING), total(run, "unsupported")
+    shard = f" Shard {run.shard[0]} of {run.shard[1]}." if run.shard else ""
+    asked = run.reference_cached + run.reference_live
+    cached = f" {run.reference_cached:,} of the reference's {asked:,} answers came from the cache." if asked else ""
+    return (
+        f"{plural(compared, 'result')} compared on {plural(len(run.targets), 'target')}: "
+        f"{total(run, 'match'):,} match, {total(run, *FAILING):,} do not; {unsupported:,} unsupported.{shard}{cached}"
+    )
+
+
+def warnings(run: Run) -> list[str]:
+    partial = [] if run.complete else [PARTIAL]
+    return partial + [f"Not run: {entry.target}. {entry.reason}" for entry in run.not_run]
+
+
+def grid(run: Run) -> tuple[list[str], dict[str, list[Mapping[Verdict, int]]]]:
+    """The targets, and for each suite its counts in their order."""
+    targets = list(dict.fromkeys([*(target.id for target in run.targets), *run.counts]))
+    suites = dict.fromkeys(suite for by_suite in run.counts.values() for suite in by_suite)
+    return targets, {suite: [run.counts.get(target, {}).get(suite, {}) for target in targets] for suite in suites}
+
+
+def coverage_rows(run: Run) -> list[list[str]]:
+    return [
+        [c.target, c.subject, *(f"{len(names):,}" for names in (c.compared, c.unsupported, c.not_covered))]
+        for c in run.coverage
+    ]
+
+
+def upstream_url(upstream: str) -> str | None:
+    """For `owner/repository#number` and for a plain https address."""
+    if issue := re.fullmatch(r"([\w.-]+/[\w.-]+)#(\d+)", upstream, re.ASCII):
+        return f"https://github.com/{issue[1]}/issues/{issue[2]}"
+    return upstream if re.fullmatch(r"https://[\w./#?=%-]+", upstream, re.ASCII) else None
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

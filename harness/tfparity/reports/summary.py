@@ -1,0 +1,65 @@
+"""summary.md: short enough for a CI job summary or a pull request comment, however bad the run."""
+
+from collections.abc import Mapping
+
+from tfparity.reports import outline
+from tfparity.reports.markdown import document, table, text
+from tfparity.results.records import Finding, Run, Verdict
+
+ROWS = {"new": 30, "known": 20, "cores": 5, "reference": 5}
+
+
+def summary(run: Run) -> str:
+    targets, suites = outline.grid(run)
+    counts = [[text(suite), *map(_cell, cells)] for suite, cells in suites.items()]
+    return document(
+        f"# tfparity: {outline.headline(run)}",
+        *(f"> **{_short(warning, 400)}**" for warning in outline.warnings(run)),
+        outline.extent(run),
+        table(["Suite", *map(text, targets)], counts) if counts else "",
+        *map(_section, outline.sections(run)),
+        coverage_table(run, {}),
+        "\n".join(f"- {_short(note, 300)}" for note in run.notes[:10]),
+        "Values, evidence and reproducers are in report.html.",
+    )
+
+
+def _short(raw: str, length: int) -> str:
+    return text(outline.clipped(raw, length))
+
+
+def _cell(counts: Mapping[Verdict, int]) -> str:
+    return ", ".join(f"{counts[v]:,} {v}" for v in outline.VERDICTS if counts.get(v)) or "not run"
+
+
+def _section(section: outline.Section) -> str:
+    shown = section.findings[: ROWS[section.key]]
+    rest = len(section.findings) - len(shown)
+    listing = table(["Finding", "Target", "Layer", "Results", "What happens"], map(_row, shown))
+    listing += f"\n\nAnd {rest:,} more, in report.html." if rest else ""
+    title = f"{section.title} ({len(section.findings):,})"
+    if section.key == "new":
+        return f"## {title}\n\n{listing}"
+    return f"<details><summary>{title}</summary>\n\n{section.explanation}\n\n{listing}\n\n</details>"
+
+
+def _row(finding: Finding) -> list[str]:
+    standing = "" if finding.standing in ("new", "known") else f" ({outline.STANDINGS[finding.standing]})"
+    return [
+        f"{_short(finding.title, 120)}{standing}<br>{_short(finding.id, 120)} {upstream_link(finding)}".rstrip(),
+        _short(finding.target, 80),
+        finding.layer,
+        f"{len(finding.cases):,}",
+        _short(finding.message, 200),
+    ]
+
+
+def upstream_link(finding: Finding) -> str:
+    url = outline.upstream_url(finding.upstream)
+    return f"[{text(finding.upstream)}]({url})" if url else _short(finding.upstream, 100)
+
+
+def coverage_table(run: Run, names: Mapping[str, str]) -> str:
+    """`names` are Markdown to show in place of target ids."""
+    rows = [[names.get(target) or text(target), *map(text, rest)] for target, *rest in outline.coverage_rows(run)]
+    return f"## Coverage\n\n{table(outline.COVERAGE_COLUMNS, rows)}" if rows else ""

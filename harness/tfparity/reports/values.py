@@ -1,0 +1,70 @@
+"""Observed and expected values, side by side and as text."""
+
+from math import prod
+
+from msgspec import Struct
+
+from tfparity.reports.markup import visible
+from tfparity.results.records import Result, Shown, Values
+
+
+class Side(Struct, frozen=True, array_like=True):
+    """Numbers are text here: a browser would round a 64-bit integer, and print -0.0 as 0."""
+
+    kind: str
+    """A tensor's dtype and shape."""
+    elements: tuple[str, ...]
+    differing: tuple[int, ...] = ()
+    offset: int = 0
+    more: bool = False
+    """Whether the tensor goes on after these elements."""
+
+
+Pair = tuple[str, Side | None, Side | None]
+"""A label, what was expected, and what came."""
+
+
+def pairs(result: Result) -> list[Pair]:
+    expected, observed = _labelled(result.expected), _labelled(result.observed)
+    return [
+        (visible(label), _side(expected, observed, label), _side(observed, expected, label))
+        for label in observed | expected
+    ]
+
+
+def _labelled(shown: dict[str, Shown] | str) -> dict[str, Shown]:
+    if isinstance(shown, str):
+        return {"outcome": shown} if shown else {}
+    return shown
+
+
+def _side(own: dict[str, Shown], others: dict[str, Shown], label: str) -> Side | None:
+    if label not in own:
+        return None
+    value, other = own[label], others.get(label, own[label])
+    if not isinstance(value, Values):
+        return Side("", (visible(str(value)),), () if value == other else (0,))
+    aligned = isinstance(other, Values) and (other.shape, other.offset) == (value.shape, value.offset)
+    differing = value.differing or (other.differing if isinstance(other, Values) and aligned else ())
+    elements = tuple(visible(str(element)) for element in value.values)
+    kind = visible(f"{value.dtype} {list(value.shape)}")
+    return Side(kind, elements, differing, value.offset, value.offset + len(elements) < prod(value.shape))
+
+
+def as_text(result: Result) -> str:
+    lines = []
+    for label, expected, observed in pairs(result):
+        lines += [label, f"  expected: {_line(expected)}", f"  actual:   {_line(observed)}"]
+    return "\n".join(lines)
+
+
+def expected_text(result: Result) -> str:
+    return "\n".join(f"{label}: {_line(expected)}" for label, expected, _ in pairs(result) if expected)
+
+
+def _line(side: Side | None) -> str:
+    if side is None:
+        return "(nothing)"
+    start = f"from element {side.offset}: " if side.offset else ""
+    elements = start + ", ".join(side.elements) + (", …" if side.more else "")
+    return f"{side.kind} = {elements}" if side.kind else elements

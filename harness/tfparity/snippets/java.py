@@ -1,0 +1,100 @@
+"""Makes a whole Java program of a snippet, with imports that fit one release."""
+
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from tfparity.reproduce.toolchain import Source
+from tfparity.snippets.anatomy import Anatomy
+from tfparity.snippets.pasted import masked
+from tfparity.target import Install
+
+_RUNNER = Path(__file__).with_name("RunSnippet.java")
+_JDK = ("io", "nio", "nio.charset", "nio.file", "util", "util.concurrent", "util.concurrent.atomic", "util.stream")
+_ALWAYS = (
+    *(f"import java.{package}.*" for package in (*_JDK, "util.function")),
+    "import org.junit.jupiter.api.*",
+    "import static org.junit.jupiter.api.Assertions.*",
+)
+# Ops have classes of these names too, which hardly anyone declares.
+_JDK_NAMES = {"Function", "Iterator", "PriorityQueue", "Stack"}
+# JUnit 4 is not on the class path, and JUnit 5 has no annotations of these names.
+_JUNIT_4 = ("Before", "After", "BeforeClass", "AfterClass")
+_FIRST = ("org.tensorflow", "org.tensorflow.ndarray", "org.tensorflow.types", "org.tensorflow.op")
+
+
+def source(anatomy: Anatomy, install: Install) -> Source:
+    types = [_not_public(text) for text in anatomy.types]
+    annotations = [
+        f"@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface {name} {{}}"
+        for name in _JUNIT_4
+        if re.search(rf"@{name}\b", anatomy.code)
+    ]
+    imports = "".join(f"{line};\n" for line in dict.fromkeys((*_ALWAYS, *_imports(anatomy, install))))
+    parts = [imports, *types, *annotations, _RUNNER.read_text(encoding="utf-8")]
+    return Source(_RUNNER.name, "\n\n".join(part.strip("\n") for part in parts) + "\n")
+
+
+def _not_public(declaration: str) -> str:
+    """Only the class that names the file may be public."""
+    found = re.search(r"\bpublic\s+|\b(?:class|enum|interface|record)\s", masked(declaration))
+    if found and found[0].startswith("public"):
+        return declaration[: found.start()] + declaration[found.end() :]
+    return declaration
+
+
+def _imports(anatomy: Anatomy, install: Install) -> Iterator[str]:
+    """A class is imported by name, since wildcards clash: there is a `Shape` in `ndarray` and in `op.core`."""
+    packages = _packages(install)
+    used = set(re.findall(r"(?<![\w.])\w+", anatomy.code))
+    taken = _JDK_NAMES | set(re.findall(r"\b(?:class|enum|interface|record)\s+(\w+)", anatomy.code))
+    wildcards = []
+    for line in anatomy.imports:
+        package, _, name = line.split()[-1].rpartition(".")
+        if re.match(r"org\.junit(?!\.jupiter)|junit\.", package):
+            continue
+        outer = package.rpartition(".")[2]
+        from_a_class = outer[:1].isupper()
+        if package.startswith("org.tensorflow") and not from_a_class:
+            # Classes move between releases, and a package that this one lacks would not compile.
+            if name == "*":
+                wildcards.append(package)
+            elif name in used and package in packages[name]:
+                taken.add(name)
+                yield line
+        elif name == "*" or name in used:
+            taken.add(name)
+            yield line
+
+    for name in sorted(used - taken):
+        if name[0].isupper() and packages[name]:
+            built = bool(re.search(rf"\bnew\s+{name}\b", anatomy.code))
+            best = min(packages[name], key=lambda package: _rank(package, wildcards, built))
+            yield f"import {best}.{name}"
+
+
+def _rank(package: str, wildcards: list[str], built: bool) -> tuple[object, ...]:
+    """Of two classes of one name, the op's is never made with `new`, and the framework's always is."""
+    hidden = re.search(r"\.(impl|internal|experimental|xla|raw|proto|index)\b", package) is not None
+    is_op = package.startswith("org.tensorflow.op.")
+    return (
+        package not in _FIRST,
+        package not in wildcards,
+        hidden,
+        is_op == built,
+        not package.endswith(".core"),
+        package,
+    )
+
+
+def _packages(install: Install) -> defaultdict[str, list[str]]:
+    """The packages of the release that have a class of each name."""
+    packages = defaultdict(list)
+    for jar in install.settings["classpath"]:
+        with zipfile.ZipFile(jar) as archive:
+            for member in archive.namelist():
+                if found := re.fullmatch(r"(org/tensorflow[\w/]*)/(\w+)\.class", member):
+                    packages[found[2]].append(found[1].replace("/", "."))
+    return packages

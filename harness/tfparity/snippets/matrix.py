@@ -1,0 +1,102 @@
+"""Runs a snippet on every chosen release and device, and writes the usual result folder."""
+
+import contextlib
+import os
+import platform
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec import structs
+
+from tfparity.errors import SetupError, UsageError
+from tfparity.provision.specs import parse_spec
+from tfparity.reports.render import render
+from tfparity.results.folder import ResultFolder
+from tfparity.results.records import FORMAT, NotRun, Result, Run
+from tfparity.results.tally import Tally
+from tfparity.snippets import pasted
+from tfparity.snippets.anatomy import Anatomy, dissect
+from tfparity.snippets.trial import Trial, try_on
+from tfparity.target import Spec
+
+_LANGUAGES = {"java": "Java", "dotnet": "C#"}
+
+
+def run_snippet(
+    file: Path,
+    bindings: Sequence[str],
+    devices: Sequence[str],
+    out: Path,
+    timeout: float,
+    tell: Callable[[Result], None],
+) -> Run:
+    for device in set(devices) - {"cpu", "gpu"}:
+        raise UsageError(f"a snippet runs on cpu or gpu, not on {device!r}")
+    specs, anatomy = _prepare(file, bindings)
+    chosen = [(spec, device) for spec in specs for device in dict.fromkeys(devices or ["cpu"])]
+    started, tally, sources = time.monotonic(), Tally(), {}
+    run = Run(FORMAT, version("tfparity"), datetime.now(UTC).isoformat(timespec="seconds"), platform.platform(), ())
+    # Releases that share a card would take its memory from each other.
+    pool = ThreadPoolExecutor(1 if "gpu" in devices else min(4, len(os.sched_getaffinity(0))))
+    with contextlib.closing(ResultFolder(out)) as folder, contextlib.ExitStack() as stack:
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        for number, trial in enumerate(pool.map(lambda each: _attempt(*each, anatomy, timeout), chosen)):
+            if number == 0:  # Not before: a mistake in a path must not cost the earlier results.
+                folder.clear()
+                folder.append(())
+            if isinstance(trial, NotRun):
+                run = structs.replace(run, not_run=(*run.not_run, trial))
+            else:
+                run = structs.replace(run, targets=(*run.targets, trial.target))
+                path = f"snippet/{number + 1}-{trial.target.binding}-{trial.target.version}/{trial.source.name}"
+                folder.write(sources.setdefault(trial.target.id, path), trial.source.text)
+                folder.append(trial.results)
+                for result in trial.results:
+                    tally.add(result)
+                    tell(result)
+            folder.write_run(run)
+
+        findings = tuple(structs.replace(f, reproducer=sources[f.target], verified=True) for f in tally.findings())
+        counts = tally.counts()
+        compiled = any("unsupported" not in cell for suites in counts.values() for cell in suites.values())
+        run = structs.replace(
+            run,
+            findings=findings,
+            counts=counts,
+            notes=() if compiled or not counts else ("The snippet compiled on none of these releases.",),
+            seconds=time.monotonic() - started,
+            complete=True,
+            exit_status=tally.exit_status(run.not_run) if compiled else SetupError.exit_status,
+        )
+        folder.write_run(run)
+        render(folder, run)
+    return run
+
+
+def _prepare(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
+    code, fence = pasted.code_of(pasted.read(file))
+    written_for = pasted.binding_of(file, code, fence)
+    specs = list(dict.fromkeys(map(parse_spec, bindings or filter(None, [written_for]))))
+    asked = {spec.binding for spec in specs}
+    if len(asked) > 1 or "python" in asked:
+        raise UsageError("a snippet is Java or C#: give releases of java, or of dotnet")
+    try:
+        anatomy = dissect(code, specs[0].binding if specs else "java")
+    except UsageError as error:
+        raise UsageError(f"{file}: {error}") from None
+    if not specs:
+        raise UsageError(f"cannot tell whether {file} is Java or C#: give --binding java or --binding dotnet")
+    if written_for and written_for not in asked:
+        raise UsageError(f"{file} is {_LANGUAGES[written_for]}, so it needs --binding {written_for}")
+    return specs, anatomy
+
+
+def _attempt(spec: Spec, device: str, anatomy: Anatomy, timeout: float) -> Trial | NotRun:
+    try:
+        return try_on(spec, device, anatomy, timeout)
+    except SetupError as error:
+        return NotRun(f"{spec}/{device}", str(error))
