@@ -87,7 +87,7 @@ def extent(run: Run) -> str:
 
 def warnings(run: Run) -> list[str]:
     partial = [] if run.complete else [PARTIAL]
-    return partial + [f"Not run: {entry.target}. {entry.reason}" for entry in run.not_run]
+    return partial + [f"{entry.target} was not run: {entry.reason}" for entry in run.not_run]
 
 
 def grid(run: Run) -> tuple[list[str], dict[str, list[Mapping[Verdict, int]]]]:

@@ -114,7 +114,7 @@ function filter() {
 function fill({ node, rows }) {
   const container = node.querySelector(".rows");
   if (container.hasChildNodes()) return;
-  list(container, rows, 5);
+  list(container, rows, rows.length > 3 ? 1 : 3);
   container.firstChild.open = true;
 }
 

@@ -16,6 +16,7 @@ from tfparity.results.records import FAILING, Coverage, Finding, Result, Run, Ve
 _ASSETS = Path(__file__).parent
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _ROWS_PER_BLOCK = 2000
+_LINKS = {"new": "New", "known": "Known", "cores": "Core versions", "reference": "Reference"}
 _ROLES = {"reproducer": "Reproducer", "project": "Its project file", "twin": "The same in Python"}
 
 
@@ -43,7 +44,7 @@ def _asset(name: str) -> Markup:
 
 
 def _header(run: Run) -> Markup:
-    links = {section.key: f"{section.title} ({len(section.findings):,})" for section in outline.sections(run)}
+    links = {section.key: f"{_LINKS[section.key]} ({len(section.findings):,})" for section in outline.sections(run)}
     links |= {"results": "Results"} | ({"coverage": "Coverage"} if run.coverage else {})
     return tag(
         "header",
@@ -69,7 +70,9 @@ def _grid(run: Run) -> Markup:
             for v in outline.VERDICTS
             if counts.get(v)
         ]
-        return join(*buttons) or tag("span", "not run", class_="quiet")
+        # A phone stacks the cells, so each names its column.
+        counted = tag("span", join(*buttons) or "not run")
+        return join(tag("span", target, class_="column"), counted)
 
     targets, suites = outline.grid(run)
     rows = ([suite, *(cell(suite, t, c) for t, c in zip(targets, cs, strict=True))] for suite, cs in suites.items())

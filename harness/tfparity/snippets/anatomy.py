@@ -4,6 +4,7 @@ This is no parser: it must not refuse code that only the compiler can judge.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ BODY = "statements"
 MAX_ENTRIES = 50
 
 _IMPORT = re.compile(
-    r"\b(?:import\s++(?:static\s++)?[\w.]++\*?|(?:global\s++)?using\s++(?:static\s++)?[\w.]++(?:\s*+=[^;(){}]++)?)\s*+;"
+    r"\b(?:import\s++(?:static\s++)?[\w.]++\*?|(?:global\s++)?using\s++(?:static\s++)?[\w.]++(?:\s*+=[^;(){}]{1,300}+)?)\s*+;"
 )
 _PACKAGE = re.compile(r"\bpackage\s++[\w.]++\s*+;|\bnamespace\s++[\w.]++\s*+(?=[;{])")
 _ANNOTATION = re.compile(r"\s*+(?:@(?!interface\b)[\w.]++(?:\s*+\([^()]*+\))?|\[[^\]]*+\]|#[^\n]*+)")
@@ -101,11 +102,16 @@ def _can_be_member(item: _Item) -> bool:
 
 def _packages(mask: str) -> Iterator[tuple[int, int]]:
     """What puts the code into a package or a namespace."""
+    opened, closing = [], {}
+    for brace in re.finditer("[{}]", mask):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif opened:
+            closing[opened.pop()] = brace.span()
     for found in _PACKAGE.finditer(mask):
         yield found.start(), found.end() + found[0].startswith("namespace")
-        if found[0].startswith("namespace") and mask[found.end()] == "{":
-            end = next((position for position, depth in _depths(mask, found.end()) if depth == 0), len(mask))
-            yield end - 1, end
+        if found[0].startswith("namespace") and found.end() in closing:
+            yield closing[found.end()]
 
 
 def _without(code: str, spans: list[tuple[int, int]]) -> str:
@@ -115,10 +121,10 @@ def _without(code: str, spans: list[tuple[int, int]]) -> str:
     return "".join(chars)
 
 
-def _depths(mask: str, start: int = 0) -> Iterator[tuple[int, int]]:
+def _depths(mask: str) -> Iterator[tuple[int, int]]:
     """The position after each `;` and `}`, and how many brackets are open there."""
     depth = 0
-    for found in re.compile(r"[;{}()]").finditer(mask, start):
+    for found in re.finditer(r"[;{}()]", mask):
         depth += (found[0] in "{(") - (found[0] in "})")
         if found[0] in ";}":
             yield found.end(), depth
@@ -151,6 +157,8 @@ def _inside(item: _Item) -> list[_Item]:
 def _entries(classes: list[tuple[str, list[_Item]]], mask: str) -> list[Entry]:
     """The marked tests; else `main`; else each method without parameters that nothing calls."""
     tests, mains, uncalled = [], [], []
+    # The declaration is one; `tf.math.add(` is no call of the snippet's own `add`.
+    mentions = Counter(map("".join, re.findall(r"(?:this\.|(?<![\w.]))(\w++)\s*+\(|::(\w++)", mask)))
     for holder, members in classes:
         for item in members:
             method = item.method
@@ -163,6 +171,6 @@ def _entries(classes: list[tuple[str, list[_Item]]], mask: str) -> list[Entry]:
                 continue
             elif _TEST.search(item.notes):
                 tests.append(entry)
-            elif not _FIXTURE.search(item.notes) and len(re.findall(rf"\b{entry.method}\b", mask)) == 1:
+            elif not _FIXTURE.search(item.notes) and mentions[entry.method] <= 1:
                 uncalled.append(entry)
     return tests or mains or uncalled

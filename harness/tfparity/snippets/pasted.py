@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tfparity.errors import UsageError
 
-LIMIT = 1 << 18
+LIMIT = 1 << 16
+"""Characters: the most that a GitHub issue can hold."""
 
 _TAGS = {"java": "java", "cs": "dotnet", "csx": "dotnet", "csharp": "dotnet", "c#": "dotnet"}
 _FENCE = re.compile(r"(?m)^[ \t]*(`{3,}+|~{3,}+)[ \t]*+([^\s`]*+)[^`\n]*+\n((?s:.*?))(?:^[ \t]*\1[`~]*[ \t]*$|\Z)")

@@ -1,0 +1,112 @@
+"""`tfparity issue` and `tfparity findings`."""
+
+import os
+import socket
+
+import pytest
+from stored_runs import DOTNET, JAVA, PYTHON, result, store, tfparity
+
+from tfparity.errors import UsageError
+from tfparity.reports.catalogue import catalogue
+from tfparity.reports.issue import choose, issue
+from tfparity.results.folder import load_run, read_results
+from tfparity.results.records import Values
+
+FILES = {"Repro.java": "session.runner().run();", "pom.xml": "<project/>", "repro.py": "import tensorflow"}
+
+
+def written(folder, finding, target=None, to=None):
+    run = load_run(folder)
+    return issue(folder, run, choose(run, finding, target), read_results(folder), to)
+
+
+def test_a_java_finding_fills_that_projects_template(tmp_path):
+    results = [
+        result("ops/sum", "differs", evidence="the C API gives 3.0", log="W kernel.cc: odd"),
+        result("ops/sum", target=DOTNET),
+    ]
+    repository, text = written(store(tmp_path, results, FILES), "java-sum")
+    parts = [
+        "# A sum is wrong",
+        "**System information**",
+        "tensorflow-java 1.1.0, core 2.18.0",
+        "**Describe the current behavior**",
+        "actual:   float32 [2] = 1.0, 9.0",
+        "**Describe the expected behavior**",
+        "float32 [2] = 1.0, 3.0\n```\n\n**Code to reproduce the issue**",
+        *FILES.values(),
+        "**Other info / logs**",
+        "the C API gives 3.0",
+        "| ops/sum | differs | match |",
+        "W kernel.cc: odd",
+    ]
+    assert repository == "tensorflow/java"
+    assert sorted(parts, key=text.index) == parts
+
+
+def test_a_dotnet_finding_fills_that_projects_form(tmp_path):
+    repository, text = written(store(tmp_path, [result("ops/sum", "differs", DOTNET)]), "dotnet-sum")
+    assert repository == "SciSharp/TensorFlow.NET"
+    assert [line for line in text.splitlines() if line.startswith("#")] == [
+        "# [BUG Report]: A sum is wrong",
+        "### Description",
+        "### Reproduction Steps",
+        "### Known Workarounds",
+        "### Configuration and Other Information",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("results", "repository"),
+    [
+        ([result("seeds/a", "violates", layer="core", upstream="tensorflow/java#317")], "tensorflow/java"),
+        ([result("seeds/a", "violates", layer="core")], "tensorflow/java"),
+        ([result("seeds/a", "violates", layer="core"), result("seeds/a", "violates", PYTHON)], "tensorflow/tensorflow"),
+        ([result("gradients/a", "differs", layer="core")], "tensorflow/tensorflow"),
+        ([result("ops/a", "crash", layer="core")], "tensorflow/tensorflow"),
+        ([result("gradients/a", "crash")], "tensorflow/java"),
+    ],
+)
+def test_a_core_fault_goes_to_the_core_only_where_the_binding_cannot_mend_it(tmp_path, results, repository):
+    assert written(store(tmp_path, results), "java-a")[0] == repository
+    assert written(tmp_path, "java-a", to="binding")[0] == "tensorflow/java"
+
+
+def test_the_newest_release_is_reported_unless_another_is_named(tmp_path):
+    store(tmp_path, [result("ops/sum", "differs", target) for target in (JAVA, "java@0.3.1/cpu")])
+    assert "version: tensorflow-java 1.1.0" in written(tmp_path, "java-sum")[1]
+    assert "version: tensorflow-java 0.3.1" in written(tmp_path, "java-sum", "java@0.3.1")[1]
+    with pytest.raises(UsageError, match="it has java-sum"):
+        written(tmp_path, "java-sun")
+
+
+def test_nothing_about_the_person_or_the_machine_is_printed(tmp_path):
+    home, host = tmp_path / "people/runner", socket.gethostname()
+    private = f"{home}/m.pb /home/elsewhere/x runner@{host} s3cr3t_value https://me:pw@mirror.test CI_TOKEN=older"
+    failing = result("ops/sum", "crash", f"java@{home}/jars/cpu", message=private, log=private, evidence=private)
+    folder = store(tmp_path / "run", [failing], {"Repro.java": f'session.runner().feed("{private}");'})
+    done = tfparity(
+        "issue", folder, "java-sum", env=os.environ | {"HOME": str(home), "USER": "runner", "MY_TOKEN": "s3cr3t_value"}
+    )
+    assert "session.runner().feed(" in done.stdout
+    for secret in (str(home), "elsewhere", "runner@", f"@{host}", "s3cr3t", "me:pw", "older", "jars"):
+        assert secret not in done.stdout
+
+
+def test_nothing_of_a_users_model_is_printed(tmp_path):
+    said = dict.fromkeys(("message", "title", "evidence", "log", "symptom"), "salary is 8675.309")
+    sides = {side: {"salary": Values("float32", (1, 4), (8675.309,))} for side in ("observed", "expected")}
+    failing = result("model/salary", "differs", op="MatMul", **said, **sides)
+    _, text = written(store(tmp_path, [failing], {"Repro.java": "feed(8675.309)"}), "java-salary")
+    assert "8675" not in text
+    assert "salary" not in text
+    assert "MatMul" in text
+
+
+def test_the_findings_page_lists_known_and_new_alike_and_no_path(tmp_path):
+    own = "dotnet@/srv/build/cpu"
+    results = [result("ops/old", "differs", standing="known", fails=False), result("ops/new", "crash", own)]
+    page = catalogue(load_run(store(tmp_path, results, FILES)))
+    assert page.index("## tensorflow-java 1.1.0") < page.index("java-old") < page.index("## TensorFlow.NET")
+    assert "dotnet-new" in page
+    assert "/srv" not in page
