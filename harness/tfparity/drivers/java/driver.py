@@ -11,6 +11,7 @@ from tfparity.drivers.java.jvm import dtype_name, inspected, is_a, java, tensor_
 from tfparity.drivers.java.releases import release
 from tfparity.program import Array, Failure
 from tfparity.target import Target
+from tfparity.worker.driver import NO_KERNEL
 from tfparity.worker.seam import raw
 
 _ACCIDENTS = (
@@ -23,7 +24,6 @@ _ACCIDENTS = (
     "java.lang.ArrayStoreException",
     "java.lang.Error",
 )
-_NO_KERNEL = ("No OpKernel was registered", "Could not find device for node", "No registered '", "no supported kernel")
 
 # An eager session starts a thread for each core, which eager ops never use. Asking for one thread means loading the
 # protobuf classes, and that pays only in a long run.
@@ -140,7 +140,7 @@ class Driver:
         name, message = str(thrown.getClass().getSimpleName()), str(thrown.getMessage() or "")
         method = str(frame.getMethodName())
         origin = "" if method == "throwExceptionIfNotOK" else f"{str(frame.getClassName()).rpartition('.')[2]}.{method}"
-        if any(text in message for text in _NO_KERNEL):
+        if NO_KERNEL.search(message):
             return Failure("no-kernel", name, message, origin)
         return Failure("broke" if isinstance(error, _accidents()) else "refused", name, message, origin)
 

@@ -65,5 +65,6 @@ TABLE = Table(
     causes={
         "bfloat16-truncated": r"^round-.*/bfloat16/",
         "empty-string-vector": r"^in-(vectorOf|array|constant-array)/string/empty",
+        "slice-of-a-slice": r"^view-(StdArrays.arrayCopyOf|elements|get-rows)/",
     },
 )

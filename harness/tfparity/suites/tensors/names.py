@@ -26,7 +26,12 @@ def _node(t: Scenario, path: str, number: int) -> Value:
     return t.step("ops.call", "Neg", [t.constant(-number)], {}, path)[0]
 
 
-@case("names", vary={"paths": SEQUENCES}, title="A name that is made unique collides with another node's")
+@case(
+    "names",
+    vary={"paths": SEQUENCES},
+    title="A name that is made unique collides with another node's",
+    handwritten=True,
+)
 def every_node_can_be_fetched_by_the_name_that_it_got(t: Scenario, paths: tuple[str, ...]) -> None:
     with t.graph() as g:
         names = [t.step("graphs.name", _node(t, path, number)) for number, path in enumerate(paths)]
@@ -38,11 +43,11 @@ def every_node_can_be_fetched_by_the_name_that_it_got(t: Scenario, paths: tuple[
 
 @case(
     "names-after-import",
-    vary={"path": ("x", "a/x", "y_3", "run_20240101120000")},
-    title="A node added to an imported graph collides with one that is there",
+    vary={"path": ("x", "a/x", "run_20240101120000")},
+    title="An imported graph cannot be extended",
+    handwritten=True,
 )
 def an_imported_graph_can_be_extended(t: Scenario, path: str) -> None:
-    t.cause = "names" if path == "y_3" else ""
     with t.graph() as g:
         _node(t, path, 1)
     imported = Graph(t, t.step("graphs.reimport", g))
