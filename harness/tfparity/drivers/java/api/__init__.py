@@ -1,0 +1,1 @@
+"""Verbs that call the hand-written layer by name: composite ops and `tensorflow-framework`."""

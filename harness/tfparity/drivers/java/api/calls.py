@@ -1,0 +1,81 @@
+"""Calls a constructor or method by the name that it has in the newest release."""
+
+from typing import Any
+
+from tfparity.drivers.java.api.overloads import Overload, choose, class_of, typed
+from tfparity.drivers.java.driver import Driver
+from tfparity.drivers.java.jvm import java
+from tfparity.drivers.java.variables import operand
+from tfparity.worker.driver import Unsupported
+from tfparity.worker.seam import expose, raw
+
+_FRAMEWORK_OPS = "org.tensorflow.framework.op.FrameworkOps"
+
+# What 0.3 had in place of a call, and how many of its arguments that took. Where `Ops` goes is found by reflection.
+_BEFORE_0_4: dict[str, tuple[str, int]] = {
+    "fops.nn.sigmoidCrossEntropyWithLogits": ("tf.nn.sigmoidCrossEntropyWithLogits", 2),
+    "fops.nn.softmaxCrossEntropyWithLogits": ("tf.nn.softmaxCrossEntropyWithLogits", 3),
+    "fops.nn.sparseSoftmaxCrossEntropyWithLogits": ("tf.nn.sparseSoftmaxCrossEntropyWithLogits", 2),
+    "fops.math.l2Normalize": ("framework.losses.Losses.l2Normalize", 2),
+    "result": ("result", 0),
+}
+
+
+def invoke(d: Driver, subject: Any, path: list[str], arguments: list[Any]) -> Any:
+    """Without a subject, the path starts at `tf`, at `fops` (its `FrameworkOps`) or in the package `org.tensorflow`.
+
+    A text stands for a tensor type or an enum constant where the parameter is one.
+    """
+    if not d.release.initialises_itself:
+        if older := _BEFORE_0_4.get(".".join(path)):
+            path, arguments = older[0].split("."), arguments[: older[1]]
+        if path[-1] == "variable":
+            d.notes.setdefault("to initialise", set()).add(raw(d.graph))
+    values = [operand(argument) for argument in arguments]
+    if subject is None and path[0] not in ("tf", "fops"):
+        constructs = path[-1][0].isupper()
+        owner, method = ".".join(["org.tensorflow", *(path if constructs else path[:-1])]), path[-1] * (not constructs)
+        subject = _class(d, owner)
+    else:
+        if subject is None:
+            subject, path = d.tf if path[0] == "tf" else _class(d, _FRAMEWORK_OPS).create(d.tf), path[1:]
+        *groups, method = path
+        for group in groups:
+            subject = getattr(subject, group)
+        owner = str(raw(subject).getClass().getName())
+
+    overload = choose(owner, method, values)
+    if overload is None:
+        name = owner.rpartition(".")[2]
+        raise Unsupported(f"no {name}.{method or name} of these {len(values)} arguments in this release")
+    passed = _passed(d, overload, values)
+    if not overload.public:
+        return _construct_protected(subject, overload, passed)
+    return (getattr(subject, method) if method else subject)(*passed)
+
+
+def _class(d: Driver, name: str) -> Any:
+    if name.startswith("org.tensorflow.framework.") and not d.install.settings["framework"]:
+        raise Unsupported("no tensorflow-framework jar for this release")
+    try:
+        return java(name)
+    except TypeError:  # JPype's error for a class that this release lacks.
+        raise Unsupported(f"no {name.removeprefix('org.tensorflow.')} in this release") from None
+
+
+def _passed(d: Driver, overload: Overload, values: list[Any]) -> list[Any]:
+    types = overload.types(len(values))
+    passed = [typed(value, name, boxed=not overload.public) for value, name in zip(values, types, strict=True)]
+    if overload.supplied.endswith(".Scope"):
+        return [d.tf.scope(), *passed]
+    if overload.supplied:
+        return [d.graph if overload.supplied.endswith(".Graph") else d.tf, *passed]
+    return passed
+
+
+def _construct_protected(owner: Any, overload: Overload, passed: list[Any]) -> Any:
+    """A few metrics have only protected constructors, and JPype cannot subclass."""
+    names = [name for name in (overload.supplied, *overload.parameters) if name]
+    constructor = owner.class_.getDeclaredConstructor(*(expose(class_of(name), name) for name in names))
+    constructor.setAccessible(True)
+    return constructor.newInstance(*passed)

@@ -1,0 +1,1 @@
+"""The hand-written layer of tensorflow-java, beside the Python that it mirrors."""

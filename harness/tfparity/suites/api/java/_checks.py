@@ -1,0 +1,91 @@
+"""Turns a table of mirrored calls into a case, with one variant for each call and way of giving its inputs."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from tfparity.cases import Case, Scenario, Tolerance, Value, Variant
+from tfparity.suites.api.java._calls import Side, either
+
+STATIC = ("eager", "graph")
+RANKED = (*STATIC, "batched", "fed")
+"""`batched` leaves the first dimension unknown, and `fed` all of them."""
+ANY_SHAPE = (*RANKED, "unranked")
+ONCE = ("eager",)
+
+# The framework takes hyperparameters and its epsilon as Java floats, so float64 results are only this close.
+SINGLE_PRECISION = Tolerance(1e-5, 1e-6)
+
+
+class Check(Struct, frozen=True):
+    """One call in both languages."""
+
+    name: str
+    java: Side
+    python: Side
+    inputs: Sequence[NDArray[Any]] = ()
+    modes: Sequence[str] = STATIC
+    cause: str = ""
+    """Names the code under test, where that is not the subject as a whole."""
+    dynamic_cause: str = ""
+    """The same for the modes with unknown dimensions."""
+    differentiated: bool = False
+    """Compares the gradient for the last input, which is what training on the result would use."""
+
+
+def subject(name: str, title: str, variants: Callable[[], Iterable[Variant]], upstream: str = "") -> Case:
+    """The case of one Java class or function; `name` is its path below `org.tensorflow`, or below `tf` or `fops`."""
+    cause = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\.", "-", name.removeprefix("framework.")).lower()
+    return Case(
+        name, lambda context: variants(), title, upstream=upstream, cause=cause, bindings=("java",), handwritten=True
+    )
+
+
+def mirrored(name: str, python: str, checks: Callable[[], Iterable[Check]], upstream: str = "") -> Case:
+    def variants() -> Iterator[Variant]:
+        return (_variant(check, mode) for check in checks() for mode in check.modes)
+
+    return subject(name, disagrees(name, python), variants, upstream)
+
+
+def disagrees(name: str, python: str) -> str:
+    return f"{name.removeprefix('framework.')} disagrees with Python's {python}"
+
+
+def placeholders(t: Scenario, mode: str, arrays: Iterable[NDArray[Any]]) -> list[Value]:
+    """Placeholders for the arrays, of which the graph knows as much as the mode says."""
+
+    def shape(sizes: tuple[int, ...]) -> list[int]:
+        unknown = {"batched": 1, "fed": len(sizes)}.get(mode, 0)
+        return [-1 if axis < unknown else size for axis, size in enumerate(sizes)]
+
+    return [t.placeholder(array.dtype.name, shape(array.shape)) for array in arrays]
+
+
+def _variant(check: Check, mode: str) -> Variant:
+    t = Scenario()
+    t.cause = (mode not in STATIC and check.dynamic_cause) or check.cause
+    if any(array.dtype.name == "float64" for array in check.inputs):
+        t.tolerance = SINGLE_PRECISION
+
+    def body(*operands: Value) -> Value:
+        if check.differentiated:
+            return t.gradients(lambda x: either(t, check.java, check.python, *operands[:-1], x), operands[-1:])[0]
+        return either(t, check.java, check.python, *operands)
+
+    if mode == "batched":
+        with t.graph() as graph:
+            inputs = placeholders(t, mode, check.inputs)
+            output = body(*inputs)
+        result = graph.session().fetch(output, dict(zip(inputs, check.inputs, strict=True)))
+    else:
+        result = t.compute(mode, body, *check.inputs)
+    t.observe("result", result)
+    return t.variant(f"{check.name}/{mode}")
+
+
+def label(options: dict[str, Any]) -> str:
+    return ",".join(f"{key}={value}".replace(" ", "") for key, value in options.items()) or "defaults"
