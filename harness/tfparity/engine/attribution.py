@@ -13,7 +13,7 @@ from tfparity.execution.lane import Lane
 from tfparity.judge.compare import agree
 from tfparity.judge.showing import words
 from tfparity.judge.verdict import Judgement, judge
-from tfparity.program import Failure, Outcome, encode
+from tfparity.program import Array, Failure, Outcome, encode
 from tfparity.results.records import Layer
 
 
@@ -60,7 +60,7 @@ def _without_handover(trial: Trial, outcome: Outcome) -> Outcome:
 
 
 def _by_own_library(case: Case, trial: Trial, witness: Judgement, core: str) -> tuple[Layer, str]:
-    api, accused = f"the C API of the same library (core {core})", trial.judgement
+    api, accused = f"the C API of the same core {core}", trial.judgement
     if witness.verdict in ("unsupported", "harness-error"):
         thrown = (seen for seen in accused.observed.values() if isinstance(seen, Failure) and seen.origin)
         if failure := next(thrown, None):
@@ -68,7 +68,7 @@ def _by_own_library(case: Case, trial: Trial, witness: Judgement, core: str) -> 
         if case.handwritten:
             return "binding", "this is hand-written code of the binding, with no counterpart in the C API"
         return "unknown", f"no witness: {witness.message.strip().splitlines()[-1]}"
-    label = next((label for label in accused.labels if label in witness.observed), None)
+    label = next((label for label in accused.labels if isinstance(witness.observed.get(label), Array)), None)
     gives = f"gives {words(witness.observed[label])[:120]}" if label else None
     if not witness.failing:
         # A race may well pass once.

@@ -61,8 +61,9 @@ class LocalLane:
     def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
         outcomes, worker = self._run(programs, self._apart.pop(key, None) if key else None, record)
         if worker and key:
-            self._apart[key] = worker
-            worker = self._apart.pop(next(iter(self._apart))) if len(self._apart) > _KEPT_APART else None
+            with self._lock:
+                self._apart[key] = worker
+                worker = self._apart.pop(next(iter(self._apart))) if len(self._apart) > _KEPT_APART else None
         if worker:
             worker.close()
         return outcomes

@@ -28,19 +28,19 @@ def code_digest(*sources: str) -> str:
     return digest.hexdigest()
 
 
-def _circumstances(target: Target) -> str:
+def hardware(device: str) -> str:
     processor = re.findall(r"^(?:model name|flags).*", Path("/proc/cpuinfo").read_text(), re.MULTILINE)[:2]
-    cards = sorted(Path("/proc/driver/nvidia").glob("gpus/*/information")) if target.device == "gpu" else []
-    facts = (
-        target.install.fingerprint,
-        target.install.interpreter,
-        target.device,
-        sorted(environment(target).items()),
-        processor,
-        len(os.sched_getaffinity(0)),
-        [card.read_text() for card in cards],
-        code_digest("program.py", "worker", f"drivers/{target.driver}"),
-    )
+    cards = sorted(Path("/proc/driver/nvidia").glob("gpus/*/information")) if device == "gpu" else []
+    return _digest(processor, len(os.sched_getaffinity(0)), [card.read_text() for card in cards])
+
+
+def _circumstances(target: Target) -> str:
+    install, code = target.install, code_digest("program.py", "worker", f"drivers/{target.driver}")
+    variables = sorted(environment(target).items())
+    return _digest(install.fingerprint, install.interpreter, target.device, variables, hardware(target.device), code)
+
+
+def _digest(*facts: object) -> str:
     return hashlib.blake2b(encode(facts), digest_size=16).hexdigest()
 
 

@@ -20,7 +20,8 @@ def cond(d: Driver, test: Any, then: Body, otherwise: Body, x: Any, form: str) -
 
 def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
     outer, name = _require_dataflow(d, form), f"loop_{next(d.numbers)}".encode()
-    parts = d.c.checked("TF_NewWhile", outer.pointer, array_of(Output, [start]), 1)
+    starts = array_of(Output, [start])  # The core keeps this pointer until the loop is finished.
+    parts = d.c.checked("TF_NewWhile", outer.pointer, starts, 1)
     parts.test_output = graphs.build(d, Graph(parts.test_graph), lambda: test(parts.test_inputs[0]))
     parts.body_outputs[0] = result = graphs.build(d, Graph(parts.body_graph), lambda: body(parts.body_inputs[0]))
     parts.name = name
