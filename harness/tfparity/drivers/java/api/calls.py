@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from tfparity.drivers.java import sessions
 from tfparity.drivers.java.api.overloads import Overload, choose, class_of, typed
+from tfparity.drivers.java.api.releases import quirks
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import java
 from tfparity.drivers.java.variables import operand
@@ -11,26 +13,16 @@ from tfparity.worker.seam import expose, raw
 
 _FRAMEWORK_OPS = "org.tensorflow.framework.op.FrameworkOps"
 
-# What 0.3 had in place of a call, and how many of its arguments that took. Where `Ops` goes is found by reflection.
-_BEFORE_0_4: dict[str, tuple[str, int]] = {
-    "fops.nn.sigmoidCrossEntropyWithLogits": ("tf.nn.sigmoidCrossEntropyWithLogits", 2),
-    "fops.nn.softmaxCrossEntropyWithLogits": ("tf.nn.softmaxCrossEntropyWithLogits", 3),
-    "fops.nn.sparseSoftmaxCrossEntropyWithLogits": ("tf.nn.sparseSoftmaxCrossEntropyWithLogits", 2),
-    "fops.math.l2Normalize": ("framework.losses.Losses.l2Normalize", 2),
-    "result": ("result", 0),
-}
-
 
 def invoke(d: Driver, subject: Any, path: list[str], arguments: list[Any]) -> Any:
     """Without a subject, the path starts at `tf`, at `fops` (its `FrameworkOps`) or in the package `org.tensorflow`.
 
     A text stands for a tensor type or an enum constant where the parameter is one.
     """
-    if not d.release.initialises_itself:
-        if older := _BEFORE_0_4.get(".".join(path)):
-            path, arguments = older[0].split("."), arguments[: older[1]]
-        if path[-1] == "variable":
-            d.notes.setdefault("to initialise", set()).add(raw(d.graph))
+    if older := quirks(d.install.version).renamed.get(".".join(path)):
+        path, arguments = older[0].split("."), arguments[: older[1]]
+    if path == ["tf", "variable"] and not d.release.initialises_itself:
+        d.notes.setdefault("to initialise", set()).add(raw(d.graph))
     values = [operand(argument) for argument in arguments]
     if subject is None and path[0] not in ("tf", "fops"):
         constructs = path[-1][0].isupper()
@@ -52,6 +44,16 @@ def invoke(d: Driver, subject: Any, path: list[str], arguments: list[Any]) -> An
     if not overload.public:
         return _construct_protected(subject, overload, passed)
     return (getattr(subject, method) if method else subject)(*passed)
+
+
+def session(d: Driver, graph: Any) -> Any:
+    """A session in which a fault of the core's graph optimizer cannot pass for the framework's."""
+    if not quirks(d.install.version).misoptimises:
+        return sessions.open(d, graph)
+    usual = d.config()
+    config = java(f"{d.release.protos}.ConfigProto").newBuilder() if usual is None else usual.toBuilder()
+    config.getGraphOptionsBuilder().getRewriteOptionsBuilder().setDisableMetaOptimizer(True)
+    return d.own(java("org.tensorflow.Session")(graph, config.build()))
 
 
 def _class(d: Driver, name: str) -> Any:

@@ -28,10 +28,9 @@ class Check(Struct, frozen=True):
     python: Side
     inputs: Sequence[NDArray[Any]] = ()
     modes: Sequence[str] = STATIC
-    cause: str = ""
-    """Names the code under test, where that is not the subject as a whole."""
-    dynamic_cause: str = ""
-    """The same for the modes with unknown dimensions."""
+    causes: Sequence[str] = ("",)
+    """The code under test, where that is not the subject as a whole: with static shapes, with an unknown batch, and
+    with less known than that. The last one given holds for the rest."""
     differentiated: bool = False
     """Compares the gradient for the last input, which is what training on the result would use."""
 
@@ -67,7 +66,7 @@ def placeholders(t: Scenario, mode: str, arrays: Iterable[NDArray[Any]]) -> list
 
 def _variant(check: Check, mode: str) -> Variant:
     t = Scenario()
-    t.cause = (mode not in STATIC and check.dynamic_cause) or check.cause
+    t.cause = check.causes[: 1 if mode in STATIC else 2 if mode == "batched" else 3][-1]
     if any(array.dtype.name == "float64" for array in check.inputs):
         t.tolerance = SINGLE_PRECISION
 

@@ -72,7 +72,7 @@ def _masks() -> Iterator[Check]:
             lambda py, x, mask: py.tf.boolean_mask(x, mask, axis=axis % 3),
             [reals(2, 3, 4), bits(*shape) > 0 if fill is None else np.full(shape, fill)],
             modes,
-            dynamic_cause="boolean-mask-unknown-dimensions",
+            ["", "boolean-mask-unknown-dimensions"],
         )
 
     for axis, shape in (
@@ -106,7 +106,7 @@ def _masked_updates() -> Iterator[Check]:
             return py.tf.transpose(py.tf.tensor_scatter_nd_update(moved, places, filling), np.argsort(order).tolist())
 
         cause = "boolean-mask-update-indices" if axis or mask.ndim > 1 else ""
-        return Check(variant, java, python, [x, mask, updates], modes, cause, "boolean-mask-unknown-dimensions")
+        return Check(variant, java, python, [x, mask, updates], modes, [cause, "boolean-mask-unknown-dimensions"])
 
     rows, nine = np.array([True, False, False, True]), np.array(9, np.float32)
     yield check("rows", rows, reals(2, 3, 2, draw=1), RANKED)

@@ -21,7 +21,7 @@ class _Mirror:
         self.java, self.python = java, python
 
     def __call__(
-        self, name: str, inputs: Sequence[Any], modes: Sequence[str], causes: Sequence[str] = (), **options: Any
+        self, name: str, inputs: Sequence[Any], modes: Sequence[str], causes: Sequence[str] = ("",), **options: Any
     ) -> Check:
         return Check(
             f"{name}/{label(options)}",
@@ -29,7 +29,7 @@ class _Mirror:
             lambda py, *operands: named(py, self.python)(*operands, **options),
             inputs,
             modes,
-            *causes,
+            causes,
         )
 
 
@@ -51,7 +51,7 @@ def _tensordot(call: _Mirror) -> Iterator[Check]:
         lambda j, a, b: j.fops.math.tensordot(a, b, np.array([1, 0], np.int32)),
         lambda py, a, b: py.tf.tensordot(a, b, [1, 0]),
         matrices,
-        cause="tensordot-axes-operand",
+        causes=["tensordot-axes-operand"],
     )
 
 

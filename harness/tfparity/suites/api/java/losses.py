@@ -120,14 +120,14 @@ def _formula(name: str) -> Iterator[Check]:
 def _attributed(name: str, options: dict[str, Any], rank: int, check: Check) -> Check:
     """Names the shared function that does the work, so that its fault is one finding wherever it shows."""
     if name == "CategoricalCrossentropy" and options.get("from_logits"):
-        cause, dynamic_cause = softmax_causes(rank, options.get("axis", -1))
+        causes = softmax_causes(rank, options.get("axis", -1))
     elif name == "CategoricalCrossentropy" and "label_smoothing" in options:
-        cause, dynamic_cause = "label-smoothing-classes", ""
+        causes = ["label-smoothing-classes"]
     elif name == "SparseCategoricalCrossentropy":
-        cause, dynamic_cause = sparse_softmax_causes(rank)
+        causes = sparse_softmax_causes(rank)
     else:
         return check
-    return structs.replace(check, cause=cause, dynamic_cause=dynamic_cause)
+    return structs.replace(check, causes=causes)
 
 
 def _particular(name: str) -> Iterator[Check]:
@@ -162,8 +162,8 @@ def _weighting() -> Iterator[Check]:
             "predictions": (flat, column),
             "weights": (reals(3, width, 2), reals(3, width, 2, draw=1), chances(3, width, 1)),
         }.items():
-            check = _check(name, f"squeezed-{kind}/width={width}", {}, inputs, STATIC)
-            yield structs.replace(check, cause="losses-squeeze")
+            check = _check(name, f"squeezed-{kind}/width={width}", {}, inputs, (*STATIC, "batched"))
+            yield structs.replace(check, causes=["losses-squeeze"])
     for variant, inputs in {"unweighted": pair, "weighted": (*pair, chances(2, 3))}.items():
         check = _check(name, variant, {"reduction": "sum"}, inputs, ["unranked"])
-        yield structs.replace(check, cause="losses-unknown-rank")
+        yield structs.replace(check, causes=["losses-unknown-rank"])

@@ -1,13 +1,13 @@
 """The metric classes, over two batches and a reset. Java has them in graphs only."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
-from tfparity.cases import Case, Context, Scenario, Variant
+from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.suites.api.java._calls import either, named
 from tfparity.suites.api.java._causes import sparse_softmax_causes
 from tfparity.suites.api.java._checks import SINGLE_PRECISION, disagrees, label, placeholders, subject
@@ -33,6 +33,8 @@ class Trial(Struct, frozen=True):
     weights: tuple[int, ...] | None = None
     dtype: str = "float32"
     cause: str = ""
+    change: Callable[..., Sequence[Any]] | None = None
+    """Alters the labels and predictions."""
 
 
 def _other_reals(*shape: int, draw: int) -> Any:
@@ -145,7 +147,7 @@ METRICS = {
 }
 
 _AT_A_TARGET = ("PrecisionAtRecall", "SensitivityAtSpecificity", "SpecificityAtSensitivity")
-_PROTECTED = ("MeanIoU", "MeanRelativeError")
+_PROTECTED = ("Mean", "MeanIoU", "MeanRelativeError")
 
 
 def generate(context: Context) -> Iterator[Case]:
@@ -189,8 +191,24 @@ def _trials(name: str) -> Iterator[Trial]:
         for shape in ((), (6,), (6, 1), (1, 4)):
             yield Trial(f"weights={list(shape)}".replace(" ", ""), first, weights=shape)
         yield Trial("vector", first, "batched", shape=(6,), cause="metrics-mean-count" * (name == "Mean"))
+        yield Trial("weighted", first, "fed", weights=weights)
+    yield from _particular(name)
+
+
+def _particular(name: str) -> Iterator[Trial]:
+    first = METRICS[name].options[0]
     if name in ("Mean", "Sum"):
         yield Trial("rank3-weights=[2]", first, shape=(2, 3, 4), weights=(2,), cause="metrics-sample-weights")
+    if name in ("BinaryAccuracy", "BinaryCrossentropy", "RootMeanSquaredError", "Precision"):
+        # What a model with one output unit gives.
+        yield Trial("column-predictions", first, shape=(6,), change=lambda y, p: (y, p[:, None]))
+    if name.startswith("Sparse"):
+        yield Trial("column-labels", first, change=lambda y, p: (y[:, None], p))
+    if name in ("MeanAbsoluteError", "MeanSquaredError"):
+        yield Trial("integers", first, cause="metrics-integer-predictions", change=lambda y, p: (y, p.astype("int32")))
+    if name in ("Precision", "Recall"):
+        yield Trial("top-k", _selecting([0.3, 0.6], top_k=2), "fed", cause="metrics-top-k-unknown-classes")
+        yield Trial("class-id-rank3", _selecting([0.3, 0.6], class_id=1), shape=(2, 3, 4), cause="metrics-class-id")
 
 
 def _variant(name: str, trial: Trial) -> Variant:
@@ -200,7 +218,7 @@ def _variant(name: str, trial: Trial) -> Variant:
     if flat:
         t.remark = "Java gives a vector of one where Keras gives a scalar, so both are compared as vectors."
     if name in _PROTECTED:
-        t.remark = "Its constructors are protected, so it is made by reflection."
+        t.remark = "In a release where its constructors are protected, it is made by reflection."
     batches = [_batch(METRICS[name], trial, draw) for draw in (0, 1)]
     count = len(METRICS[name].makers)
 
@@ -219,17 +237,23 @@ def _variant(name: str, trial: Trial) -> Variant:
         ops = either(t, java, python, *inputs)
         update, reset = ops[0], ops[2]
         result = t.op("Reshape", ops[1], [-1]) if flat else ops[1]
-    session = graph.session()
+    session = t.by_binding(java=lambda: t.step("api.calls.session", graph), python=graph.session)
+
+    def run(fetches: Sequence[Value] = (), feeds: Iterable[Any] = (), targets: Sequence[Value] = ()) -> Value:
+        return t.step("sessions.run", session, fetches, [[node, t.host(fed)] for node, fed in feeds], targets, "plain")
+
     for moment, batch, fresh in (("after one batch", 0, True), ("after two", 1, False), ("after a reset", 1, True)):
         if fresh:
-            session.run(targets=[reset])
-        session.run(feeds=dict(zip(inputs, batches[batch], strict=True)), targets=[update])
-        t.observe(moment, session.fetch(result))
+            run(targets=[reset])
+        run(feeds=zip(inputs, batches[batch], strict=True), targets=[update])
+        t.observe(moment, run([result])[0])
     return t.variant(f"{trial.name}/{trial.mode}")
 
 
 def _batch(metric: Metric, trial: Trial, draw: int) -> Sequence[Any]:
     arrays = [make(*trial.shape, draw=draw) for make in metric.makers]
+    if trial.change:
+        arrays = list(trial.change(*arrays))
     if trial.weights is not None:
         arrays.append(chances(*trial.weights, draw=draw + 3))
     return doubled(*arrays) if trial.dtype == "float64" else arrays

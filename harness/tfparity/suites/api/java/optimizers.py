@@ -85,7 +85,7 @@ def _variants(name: str) -> Iterator[Variant]:
 def _shared() -> Iterator[Variant]:
     for variant, loss in {"coupled-variables": _coupled, "unused-variable": _only_the_first}.items():
         t = _training("GradientDescent", {}, loss)
-        t.cause = f"optimizers-{variant}"
+        t.cause, t.repeats = f"optimizers-{variant}", REPEATS * (4 if loss is _coupled else 1)
         yield t.variant(variant)
 
 
