@@ -1,6 +1,5 @@
 """Turns a table of mirrored calls into a case, with one variant for each call and way of giving its inputs."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -35,23 +34,21 @@ class Check(Struct, frozen=True):
     """Compares the gradient for the last input, which is what training on the result would use."""
 
 
-def subject(name: str, title: str, variants: Callable[[], Iterable[Variant]], upstream: str = "") -> Case:
-    """The case of one Java class or function; `name` is its path below `org.tensorflow`, or below `tf` or `fops`."""
-    cause = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\.", "-", name.removeprefix("framework.")).lower()
-    return Case(
-        name, lambda context: variants(), title, upstream=upstream, cause=cause, bindings=("java",), handwritten=True
-    )
+def subject(name: str, title: str, variants: Callable[[], Iterable[Variant]]) -> Case:
+    """The case of one Java class or function; `name` starts at `org.tensorflow`, at `Ops` or at `fops`."""
+    cause = _short(name)
+    return Case(name, lambda context: variants(), title, cause=cause, bindings=("java",), handwritten=True)
 
 
-def mirrored(name: str, python: str, checks: Callable[[], Iterable[Check]], upstream: str = "") -> Case:
+def mirrored(name: str, python: str, checks: Callable[[], Iterable[Check]]) -> Case:
     def variants() -> Iterator[Variant]:
         return (_variant(check, mode) for check in checks() for mode in check.modes)
 
-    return subject(name, disagrees(name, python), variants, upstream)
+    return subject(name, disagrees(name, python), variants)
 
 
 def disagrees(name: str, python: str) -> str:
-    return f"{name.removeprefix('framework.')} disagrees with Python's {python}"
+    return f"{_short(name)} disagrees with Python's {python}"
 
 
 def placeholders(t: Scenario, mode: str, arrays: Iterable[NDArray[Any]]) -> list[Value]:
@@ -62,6 +59,10 @@ def placeholders(t: Scenario, mode: str, arrays: Iterable[NDArray[Any]]) -> list
         return [-1 if axis < unknown else size for axis, size in enumerate(sizes)]
 
     return [t.placeholder(array.dtype.name, shape(array.shape)) for array in arrays]
+
+
+def _short(name: str) -> str:
+    return name.removeprefix("framework.").removeprefix("op.core.")
 
 
 def _variant(check: Check, mode: str) -> Variant:

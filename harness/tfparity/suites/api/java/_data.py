@@ -13,7 +13,7 @@ _ROOTS = (5, 13, 17, 23, 29, 37, 41, 59)
 def chances(*shape: int, draw: int = 0) -> NDArray[np.float32]:
     """Distinct values between 0 and 1, up to 96 of them; each draw is another shuffle."""
     steps = np.array([pow(_ROOTS[draw], power + 3, 97) for power in range(math.prod(shape))])
-    return ((steps * 10 + 13) / 1000).reshape(shape).astype(np.float32)
+    return np.asarray((steps * 10 + 13) / 1000, np.float32).reshape(shape)
 
 
 def reals(*shape: int, draw: int = 0) -> NDArray[np.float32]:

@@ -41,11 +41,11 @@ _SUBSCRIPTS: dict[str, list[tuple[Any, ...]]] = {
 
 def generate(context: Context) -> Iterator[Case]:
     for name in ("zeros", "ones"):
-        yield mirrored(f"tf.{name}", f"tf.{name}", functools.partial(_fills, name))
-    yield mirrored("tf.booleanMask", "tf.boolean_mask", _masks)
-    yield mirrored("tf.booleanMaskUpdate", "tf.tensor_scatter_nd_update at tf.where", _masked_updates)
-    yield mirrored("tf.stridedSlice", "subscript of a tensor", _slices)
-    yield mirrored("tf.stridedSliceAssign", "assignment to a slice of a variable", _slice_assignments)
+        yield mirrored(f"Ops.{name}", f"tf.{name}", functools.partial(_fills, name))
+    yield mirrored("Ops.booleanMask", "tf.boolean_mask", _masks)
+    yield mirrored("Ops.booleanMaskUpdate", "tf.tensor_scatter_nd_update at tf.where", _masked_updates)
+    yield mirrored("Ops.stridedSlice", "subscript of a tensor", _slices)
+    yield mirrored("Ops.stridedSliceAssign", "assignment to a slice of a variable", _slice_assignments)
     for name in _SHAPES:
         yield mirrored(f"op.core.Shapes.{name}", "same arithmetic on tf.shape", functools.partial(_shapes, name))
 

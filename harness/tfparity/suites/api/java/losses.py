@@ -157,13 +157,13 @@ def _weighting() -> Iterator[Check]:
     # A trailing dimension of 1 is dropped from the labels, the predictions or the weights; no other is.
     for width in (4, 1):
         flat, column = reals(3, width), reals(3, width, 1, draw=1)
-        for kind, inputs in {
+        for kind, operands in {
             "labels": (column, flat),
             "predictions": (flat, column),
             "weights": (reals(3, width, 2), reals(3, width, 2, draw=1), chances(3, width, 1)),
         }.items():
-            check = _check(name, f"squeezed-{kind}/width={width}", {}, inputs, (*STATIC, "batched"))
+            check = _check(name, f"squeezed-{kind}/width={width}", {}, operands, (*STATIC, "batched"))
             yield structs.replace(check, causes=["losses-squeeze"])
-    for variant, inputs in {"unweighted": pair, "weighted": (*pair, chances(2, 3))}.items():
-        check = _check(name, variant, {"reduction": "sum"}, inputs, ["unranked"])
+    for variant, given in {"unweighted": pair, "weighted": (*pair, chances(2, 3))}.items():
+        check = _check(name, variant, {"reduction": "sum"}, given, ["unranked"])
         yield structs.replace(check, causes=["losses-unknown-rank"])
