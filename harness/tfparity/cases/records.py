@@ -72,6 +72,9 @@ class Context(Protocol):
     def ask(self, program: Program, binding: str | None = None) -> Outcome:
         """Runs it on the reference, through the cache; or on a target of `binding`, `unsupported` if there is none."""
 
+    def __hash__(self) -> int:
+        """A context lasts one run, so it can key what a suite keeps for that run."""
+
 
 class Case(Struct, frozen=True):
     """One pytest item. Its variants are built only when it runs."""

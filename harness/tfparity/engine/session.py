@@ -105,6 +105,7 @@ class Session:
     def finish(self) -> Run:
         """Writes reproducers and reports. After an interruption it writes what there is, marked as partial."""
         from tfparity.engine.exhibits import with_reproducers, withdrawn
+        from tfparity.reports.render import render
         from tfparity.results.folder import RESULTS, encode_results, read_results
 
         assert self._settler is not None
@@ -134,10 +135,7 @@ class Session:
         )
         self.bench.close()
         self.folder.write_run(run)
-        with contextlib.suppress(ModuleNotFoundError):
-            from tfparity.reports.render import render
-
-            render(self.folder, run)
+        render(self.folder, run)
         return run
 
     def _stored(self, settled: Iterator[tuple["Case", list[Result]]]) -> Iterator[tuple["Case", list[Result]]]:

@@ -48,7 +48,8 @@ class Settler:
                 results.clear()
 
     def _chunk(self, chunk: Chunk) -> Iterator[tuple[str, list[Result]]]:
-        case, done, references = chunk.case, {}, set(self._asked)
+        case, references = chunk.case, set(self._asked)
+        done: dict[str, tuple[list[Trial], list[Result]]] = {}
         for seat, trials in chunk.trials:
             known = self._known(case, seat.target)
             for key, group in self._new_findings(case, trials, known).items():

@@ -53,7 +53,7 @@ class Driver:
         if not isinstance(plain, numpy.ndarray | numpy.generic):
             return "operation" if isinstance(plain, tensorflow.Operation) else type(plain).__name__
         if plain.dtype.kind == "O":
-            return Array("string", plain.shape, strings=tuple(plain.flat))
+            return Array("string", plain.shape, strings=tuple(plain.ravel().tolist()))
         # An eager quantized tensor comes back as plain integers.
         dtype = raw(value).dtype if isinstance(raw(value), tensorflow.Tensor) else plain.dtype
         return Array(_dtype_name(dtype), plain.shape, plain.tobytes())
