@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from tfparity.cases import Scenario, Value
+from tfparity.cases.arrays import to_array
 from tfparity.program import Array
 from tfparity.suites.ops._builder import Builder
 from tfparity.suites.ops._calls import Use
@@ -22,27 +23,49 @@ def pattern(shape: tuple[int, ...], seed: int) -> NDArray[np.float64]:
     return np.asarray(random.randint(8, 33, shape) * random.choice([-1, 1], shape) / 32)
 
 
-class Function:
-    def __init__(self, catalogue: Catalogue, use: Use, typing: Typing) -> None:
-        self._catalogue = catalogue
-        self.use = use
-        self.typing = typing
-        self.eager = use.recipe.eager
-        self.inputs: list[Array] = []
-        self.outputs(Scenario(), None)
+class Function(Struct, frozen=True, eq=False):
+    catalogue: Catalogue
+    use: Use
+    typing: Typing
+    ignored: frozenset[int] = frozenset()
+    """Positions among the floating inputs that are held constant."""
 
-    def outputs(self, t: Scenario, inputs: Sequence[Value] | None) -> Any:
-        """Without `inputs`, finds out which there are."""
-        given = iter(inputs or ())
+    @property
+    def cheapest_mode(self) -> str:
+        return "eager" if self.use.recipe.eager else "graph"
+
+    def inputs(self) -> list[Array]:
+        found: list[Array] = []
+        self._build(Scenario(), (), found)
+        return [array for position, array in enumerate(found) if position not in self.ignored]
+
+    def outputs(self, t: Scenario, inputs: Sequence[Value]) -> Value | list[Value]:
+        return self._build(t, inputs, [])
+
+    def gradients(self, t: Scenario, mode: str, outputs: dict[int, Array]) -> Value:
+        """Of the given outputs, by position, each weighted by a `pattern` of its shape."""
+
+        def body(*inputs: Value) -> list[Value]:
+            every = self.outputs(t, inputs)
+            return [every[index] for index in outputs]
+
+        def differentiate(*inputs: Value) -> Value:
+            upstream = [to_array(pattern(array.shape, index), array.dtype) for index, array in outputs.items()]
+            return t.gradients(body, inputs, [t.constant(weights) for weights in upstream])
+
+        return t.compute(mode, differentiate, *self.inputs())
+
+    def _build(self, t: Scenario, inputs: Sequence[Value], found: list[Array]) -> Value | list[Value]:
+        given = iter(inputs)
 
         def leaf(array: Array, generated: bool) -> Value:
             if generated and "float" in array.dtype:
-                if inputs is not None:
+                found.append(array)
+                if inputs and len(found) - 1 not in self.ignored:
                     return next(given)
-                self.inputs.append(array)
             return t.constant(array)
 
-        builder = Builder(t, self._catalogue, self.typing, leaf, eager=True)
+        builder = Builder(t, self.catalogue, self.typing, leaf, eager=True)
         outputs = builder.subject(self.use.call)
         reads = self.use.recipe.reads
         return outputs if reads is None else [builder.operand(node) for node in reads]

@@ -1,26 +1,32 @@
-"""Which ops and which of their calls are differentiated."""
+"""Which ops, and which of their calls, are differentiated."""
 
 from typing import Any
 
 from tfparity.suites.ops._allowed import recipes
 from tfparity.suites.ops._calls import Use, uses
 from tfparity.suites.ops._catalogue import Definition
-from tfparity.suites.ops._recipe import Data, Variable
+from tfparity.suites.ops._recipe import Data, Recipe, Variable
 
-SURROGATES = ("FakeQuant", "QuantizeAndDequantize")
-"""How the names start of the ops whose gradient is, by design, not their slope."""
+# The later outputs of these are by-products, which their gradient functions ignore.
+FIRST_OUTPUT_ONLY = ("FusedBatchNorm", "SoftmaxCrossEntropy", "SparseSoftmaxCrossEntropy", "CTCLoss")
+
+# Python refuses the gradient of the first two, and aborts on that of the next two in float64.
+# The last has a case of its own.
+_LEFT_OUT = ("PreventGradient", "DebugGradient", "RaggedTensorFromVariant", "RaggedTensorToVariant", "ReadVariableOp")
 
 
-def differentiated(definition: Definition) -> bool:
-    return definition.differentiable and bool(definition.outputs) and bool(selected(definition))
+def usable(definition: Definition) -> list[Recipe]:
+    if not (definition.differentiable and definition.outputs) or definition.name.startswith(_LEFT_OUT):
+        return []
+    return [recipe for recipe in recipes(definition) if not (recipe.before or recipe.defining or recipe.runs > 1)]
 
 
 def selected(definition: Definition) -> list[Use]:
-    usable = [r for r in recipes(definition) if not (r.before or r.defining or r.runs > 1)]
-    return [use for use in uses(definition, usable) if use.call.valid and all(map(_ordinary, use.call.inputs))]
+    every = uses(definition, usable(definition))
+    return [use for use in every if use.call.valid and all(map(_ordinary, use.call.inputs))]
 
 
 def _ordinary(value: Any) -> bool:
     if isinstance(value, list):
-        return all(map(_ordinary, value))
+        return len(value) < 10 and all(map(_ordinary, value))
     return not isinstance(value, Variable) and not (isinstance(value, Data) and value.pattern == "edges")

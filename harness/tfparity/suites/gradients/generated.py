@@ -1,73 +1,78 @@
 """A case for each op that Python differentiates, made from the op's recipes."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
-from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
-from tfparity.cases.arrays import to_array
-from tfparity.suites.gradients._differences import Measured, measure
-from tfparity.suites.gradients._function import Function, pattern
-from tfparity.suites.gradients._selection import SURROGATES, differentiated, selected
-from tfparity.suites.ops._catalogue import catalogue
+import numpy as np
+from msgspec import structs
+
+from tfparity.cases import Case, Context, Scenario, Tolerance, Variant
+from tfparity.cases.arrays import to_numpy
+from tfparity.program import Array
+from tfparity.suites.gradients._differences import Slope
+from tfparity.suites.gradients._function import Function
+from tfparity.suites.gradients._selection import FIRST_OUTPUT_ONLY, selected, usable
+from tfparity.suites.gradients._survey import Survey, survey
+from tfparity.suites.ops._catalogue import Catalogue, catalogue
 from tfparity.suites.ops._dtypes import Typing, typings
 
 # Two bindings may reach one gradient by different formulas, so rounding differs more than for one kernel.
-_TOLERANCE = Tolerance(1e-3, 1e-4)
+TOLERANCE = Tolerance(1e-3, 1e-4)
+_COARSE = Tolerance(2e-2, 1e-2)
+_OTHER_WIDTHS = {("float32", "float64"), ("int32", "int64"), ("int64", "int32")}
 
 
 def generate(context: Context) -> Iterator[Case]:
     for name, definition in catalogue(context).items():
-        if differentiated(definition):
+        if usable(definition):
             yield Case(name, functools.partial(_variants, name), f"The gradient of {name} is wrong", op=name)
 
 
 def _variants(op: str, context: Context) -> Iterator[Variant]:
-    known = catalogue(context)
-    typed = [(use, typings(known[op], use.recipe, use.call)) for use in selected(known[op])]
-    candidates = [(Function(known, use, found[0]), found[1:]) for use, found in typed if found]
-    functions = [(function, others) for function, others in candidates if function.inputs]
-    measurements = measure(context, [function for function, _ in functions]) if functions else []
-    for (function, others), measured in zip(functions, measurements, strict=True):
-        if measured is None:
+    for entry in survey(context, list(_functions(catalogue(context), op))):
+        function = entry.function
+        modes = ["graph", "eager"] if function.use.recipe.eager else ["graph"]
+        if function.use.first and not function.typing.changed:
+            modes += ["fed", "unranked"]
+        for mode in modes:
+            yield _variant(entry, mode)
+
+
+def _functions(known: Catalogue, op: str) -> Iterator[tuple[Function, bool]]:
+    definition = known[op]
+    first_only = op.startswith(FIRST_OUTPUT_ONLY)
+    for use in selected(definition):
+        found = typings(definition, use.recipe, use.call)
+        if not found or not Function(known, use, found[0]).inputs():
             continue
-        first = function.use.first
-        for mode in ["graph", *["eager"] * function.eager, *["fed", "unranked"] * first]:
-            yield _variant(function, measured, mode)
-        for typing in _wider(function.typing, others) if first else ():
-            for mode in ["graph", *["eager"] * function.eager]:
-                yield _variant(Function(known, function.use, typing), measured, mode)
+        for typing in [t for t in found if t is found[0] or (use.first and _only_wider(found[0], t))]:
+            yield Function(known, use, typing), first_only
+        if use.first and definition.outputs[0].listed:
+            # The outputs that nothing depends on reach the gradient function as missing.
+            yield Function(known, structs.replace(use, name=f"{use.name},first-output", role="other"), found[0]), True
 
 
-def _wider(usual: Typing, others: Sequence[Typing]) -> list[Typing]:
-    """Float64 data, and int64 axes and indices."""
-    changes = {(usual.main, "float64"), ("int32", "int64"), ("int64", "int32")}
-    return [
-        t
-        for t in others
-        if (usual.dtypes[t.changed], t.dtypes[t.changed]) in changes
-        and (t.main == "float64") == (t.dtypes[t.changed] == "float64")
-    ]
+def _only_wider(usual: Typing, typing: Typing) -> bool:
+    change = usual.dtypes[typing.changed], typing.dtypes[typing.changed]
+    return change in _OTHER_WIDTHS and typing.main in (usual.main, "float64")
 
 
-def _variant(function: Function, measured: Measured, mode: str) -> Variant:
+def _variant(entry: Survey, mode: str) -> Variant:
     t = Scenario()
-    t.tolerance = _TOLERANCE
+    t.tolerance = _COARSE if any(array.dtype.endswith("16") for array in entry.outputs.values()) else TOLERANCE
+    found = entry.function.gradients(t, mode, entry.outputs)
+    for index, (pythons, slope) in enumerate(zip(entry.gradients, entry.slopes, strict=True)):
+        settled = not slope.kinked and slope.admits(to_numpy(pythons))
+        seen = t.observe(f"gradient{index}", found[index], compare=settled)
+        if not settled:
+            either = functools.partial(_either, pythons, slope, t.tolerance)
+            t.expect(seen, either, "Python's gradient, or one that finite differences allow")
+    return t.variant(f"{entry.function.use.name}/{entry.function.typing.name}/{mode}")
 
-    def body(*inputs: Value) -> list[Value]:
-        outputs = function.outputs(t, inputs)
-        return [outputs[index] for index in measured.shapes]
 
-    def gradients(*inputs: Value) -> Value:
-        upstream = [
-            t.constant(to_array(pattern(shape, index), measured.dtypes[index]))
-            for index, shape in measured.shapes.items()
-        ]
-        return t.gradients(body, inputs, upstream)
-
-    found = t.compute(mode, gradients, *function.inputs)
-    for index, slope in enumerate(measured.slopes):
-        checked = slope is not None and not function.use.call.op.startswith(SURROGATES)
-        seen = t.observe(f"gradient{index}", found[index], compare=not (slope and checked and slope.kinked))
-        if slope and checked:
-            t.expect(seen, slope.admits, "the slope that finite differences give")
-    return t.variant(f"{function.use.name}/{function.typing.name}/{mode}")
+def _either(pythons: Array, slope: Slope, tolerance: Tolerance, gradient: Any) -> bool:
+    expected = to_numpy(pythons)
+    if (getattr(gradient, "dtype", None), getattr(gradient, "shape", None)) != (expected.dtype, expected.shape):
+        return False
+    return slope.admits(gradient) or bool(np.allclose(gradient, expected, tolerance.relative, tolerance.absolute, True))

@@ -1,16 +1,19 @@
 """Spells out a recipe for one op: its own calls, and those that follow from the op's definition by rule."""
 
+import itertools
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from tfparity.suites.ops._catalogue import Definition
-from tfparity.suites.ops._recipe import Call, Change, Data, Output, Recipe, Typed, Variable, x
+from tfparity.suites.ops._recipe import LEFT_OUT, Call, Change, Data, Output, Recipe, Typed, Variable, x
 
 _NAME_LIMIT = 48
+# Options that never change a result.
+_HINTS = {"use_locking", "use_cudnn_on_gpu", "grad_a", "grad_b", "grad_x", "grad_y", "a_is_sparse", "b_is_sparse"}
 
 
 class Use(Struct, frozen=True):
@@ -19,22 +22,44 @@ class Use(Struct, frozen=True):
     name: str
     recipe: Recipe
     call: Call
-    first: bool
+    role: Literal["first", "other", "crossed"]
+    """The first call of a recipe is varied the most, and a call crossed with an option the least."""
+
+    @property
+    def first(self) -> bool:
+        return self.role == "first"
 
 
 def uses(definition: Definition, recipes: Sequence[Recipe]) -> list[Use]:
     found: dict[str, Use] = {}
     for recipe in recipes:
         first = _fitted(definition, recipe.first)
-        prefix = f"{_described(first)}," if found else ""
-        found[prefix[:-1] or "plain"] = Use(prefix[:-1] or "plain", recipe, first, True)
-        for other in (*recipe.others, *_options(definition, recipe, first)):
-            call = _fitted(definition, other) if isinstance(other, Call) else _changed(definition, first, other)
-            if call is not None:
-                name = _described(call) if isinstance(other, Call) else prefix + _named(other.values)
-                name = name if call.valid else f"invalid:{name}"
-                found.setdefault(name, Use(name, recipe, call, False))
+        name = _described(first) if found else "plain"
+        for use in _spelled_out(definition, Use(name, recipe, first, "first"), f"{name}," if found else ""):
+            found.setdefault(use.name, use)
     return list(found.values())
+
+
+def _spelled_out(definition: Definition, first: Use, prefix: str) -> Iterator[Use]:
+    def use_of(other: Call | Change) -> Use | None:
+        call = _fitted(definition, other) if isinstance(other, Call) else _changed(definition, first.call, other)
+        if call is None:
+            return None
+        name = _described(call) if isinstance(other, Call) else prefix + _named(other.values)
+        return Use(name if call.valid else f"invalid:{name}", first.recipe, call, "other")
+
+    written = [use for use in map(use_of, first.recipe.others) if use]
+    options = list(_options(definition, first.recipe, first.call))
+    yield first
+    yield from written
+    yield from filter(None, map(use_of, options))
+    # Faults hide where two departures meet, such as a negative axis and `keep_dims`.
+    crossing = [o for o in options if o.valid and len(o.values) == 1 and not o.values.keys() & _HINTS]
+    for use, option in itertools.product(written, crossing):
+        (name,) = option.values
+        if use.call.valid and use.call.attributes.get(name) == first.call.attributes.get(name):
+            call = Call(use.call.op, use.call.inputs, use.call.attributes | option.values)
+            yield Use(f"{use.name},{_named(option.values)}", first.recipe, call, "crossed")
 
 
 def _fitted(definition: Definition, call: Call) -> Call:
@@ -50,7 +75,7 @@ def _changed(definition: Definition, first: Call, change: Change) -> Call | None
         return None
     inputs = tuple(change.values.get(name, value) for name, value in zip(names, first.inputs, strict=True))
     attributes = first.attributes | {name: value for name, value in change.values.items() if name not in names}
-    return Call(first.op, inputs, attributes, change.valid)
+    return Call(first.op, inputs, {k: v for k, v in attributes.items() if v != LEFT_OUT}, change.valid)
 
 
 def _options(definition: Definition, recipe: Recipe, first: Call) -> Iterator[Change]:

@@ -9,8 +9,8 @@ from msgspec import Struct
 from tfparity.suites.ops._catalogue import Definition
 from tfparity.suites.ops._recipe import Call, Data, Recipe, T, Typed, Variable
 
-COMMON = ("float32", "float64", "int32", "int64", "float16", "bfloat16", "uint8", "bool", "string")
-RARE = ("complex64", "complex128", "int8", "int16", "uint16", "uint32", "uint64")
+COMMON = ("float32", "float64", "int32", "int64", "float16", "bfloat16", "uint8", "uint16", "bool", "string")
+RARE = ("complex64", "complex128", "int8", "int16", "uint32", "uint64")
 QUANTIZED = ("quint8", "qint8", "qint32", "quint16", "qint16")
 
 _ORDER = (*COMMON, *RARE, *QUANTIZED)

@@ -82,6 +82,9 @@ class Recipe(Struct, frozen=True, eq=False):
 T = "T"
 """The variant's main dtype, as the value of a type attribute or the dtype of a literal."""
 
+LEFT_OUT = "left-out"
+"""In a change, drops an attribute that the first call sets."""
+
 OUT = Call("", (), {})
 
 

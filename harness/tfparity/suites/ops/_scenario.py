@@ -48,6 +48,8 @@ def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scena
     def state() -> list[Value]:
         return [*(builder.operand(node) for node in recipe.after), *(read() for read in builder.variables)]
 
+    if mode == "eager-variable":
+        t.bindings = ("python", "dotnet")  # Java has no eager variable, only its handle.
     if mode in EAGER_MODES:
         for call in recipe.before:
             builder.outputs(call)

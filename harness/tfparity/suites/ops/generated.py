@@ -39,7 +39,7 @@ def plan(definition: Definition) -> Iterator[tuple[Use, Typing, str]]:
             modes += ["fed", "unranked"]
             if eager and not definition.stateful and isinstance(use.call.inputs[0], Data):
                 modes += ["variable", "eager-variable"]
-        for mode in modes:
+        for mode in modes[:1] if use.role == "crossed" else modes:
             yield use, usual, mode
         for typing in others:
             common = typing.dtypes[typing.changed] in COMMON
@@ -64,5 +64,5 @@ def _mistyped(definition: Definition, use: Use, typing: Typing) -> Iterator[Use]
             wrong = "string" if not bound else "float64" if right == "float32" else "float32"
             inputs = (*use.call.inputs[:index], Typed(1, wrong), *use.call.inputs[index + 1 :])
             call = structs.replace(use.call, inputs=inputs, valid=False)
-            yield Use(f"invalid:{use.name},{argument.name}-as-{wrong}", use.recipe, call, False)
+            yield Use(f"invalid:{use.name},{argument.name}-as-{wrong}", use.recipe, call, "other")
             return

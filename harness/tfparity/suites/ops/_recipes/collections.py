@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import OUT, Call, Output, T, also, bad, call, each, empty, i64, of, recipe, x
+from tfparity.suites.ops._recipe import LEFT_OUT, OUT, Call, Output, T, also, bad, call, each, empty, i64, of, recipe, x
 
 _LIST = of("TensorListFromTensor", x(3, 2), [2])
 _ITEMS: dict[str, Any] = {"element_dtype": T}
@@ -60,7 +60,7 @@ RECIPES = [
     ),
     recipe("TensorListPopBack", call(_LIST, [2], **_ITEMS), reads=[*_LENGTH["reads"], OUT[1]]),
     recipe("TensorListStack", call(_LIST, [2], **_ITEMS), each(num_elements=[3]), bad(num_elements=2)),
-    recipe("TensorListConcat", call(_LIST, element_shape=[2], **_ITEMS), each(element_shape=[[-1], None])),
+    recipe("TensorListConcat", call(_LIST, element_shape=[2], **_ITEMS), each(element_shape=[[-1], None, LEFT_OUT])),
     recipe("TensorListConcatV2", call(_LIST, [2], [], **_ITEMS)),
     recipe("TensorListGather", call(_LIST, [2, 0], [2], **_ITEMS)),
     recipe("TensorListGetItem", call(_LIST, 1, [2], **_ITEMS), bad(index=3)),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import Recipe, also, bad, call, each, i64, of, recipe, x
+from tfparity.suites.ops._recipe import LEFT_OUT, Recipe, also, bad, call, each, i64, of, recipe, x
 
 _IMAGE, _VOLUME = x(2, 4, 4, 2), x(1, 3, 4, 3, 2)
 _FILTER, _FILTER_3D = x(2, 2, 2, 3), x(2, 2, 2, 2, 2)
@@ -114,7 +114,7 @@ RECIPES = [
     recipe(
         "FractionalAvgPool FractionalMaxPool",
         call(x(1, 7, 8, 1), **_FRACTIONAL),
-        each(seed=[5], seed2=[6]),
+        each(seed=[5, LEFT_OUT], seed2=[6, LEFT_OUT]),
         keep=["deterministic"],
         eager=False,
     ),

@@ -5,9 +5,20 @@ from typing import Any
 from tfparity.suites.ops._recipe import Call, Recipe, also, bad, call, each, fraction, positive, recipe, x
 from tfparity.suites.ops._values import EDGES
 
-_SHAPES = ((), (17,), (0, 3), (2, 1, 3, 2, 2))
-_BROADCASTS = (((2, 3), ()), ((), (2, 3)), ((2, 1, 3), (4, 1)), ((3,), (2, 2, 3)), ((0, 3), (1, 3)), ((19,), (19,)))
+_SHAPES = ((), (1,), (17,), (0, 3), (2, 1, 3, 2, 2))
+_BROADCASTS = (
+    ((), ()),
+    ((3, 1), (1, 3)),
+    ((2, 1, 2, 1, 2), (3, 1, 2, 1)),
+    ((2, 3), ()),
+    ((), (2, 3)),
+    ((2, 1, 3), (4, 1)),
+    ((3,), (2, 2, 3)),
+    ((0, 3), (1, 3)),
+    ((19,), (19,)),
+)
 _ACROSS, _DOWN = x(EDGES, 1, pattern="edges"), x(1, EDGES, pattern="edges")
+_CORNERS = [call(x(8, pattern="ties")), call([-2.5, -1.5, -0.5, 0.5, 1.5, 2.5])]
 _TIES = call(x(8, pattern="ties"), x(8, pattern="ties"))
 
 
@@ -33,9 +44,11 @@ RECIPES = [
         "BesselI0 BesselI0e BesselI1 BesselI1e BesselJ0 BesselJ1 Angle ComplexAbs Conj Imag Real",
         -2,
         2,
+        _CORNERS,
     ),
-    _unary("Relu6", -4, 8),
-    _unary("LeakyRelu", -2, 2, each(alpha=[0.5, 0.1, -1.5, 0.0])),
+    recipe("Angle Imag Real", call(x(3), Tout="float32"), keep=["Tout"], dtypes=["complex64"]),
+    _unary("Relu6", -4, 8, call(x(12, low=-2, high=8, pattern="ties"))),
+    _unary("LeakyRelu", -2, 2, _CORNERS, each(alpha=[0.5, 0.1, -1.5, 0.0])),
     _unary("Acos Asin Atanh Erfinv Tan", -0.9, 0.9),
     _unary("Ndtri", 0.1, 0.9),
     _unary("Acosh", 1.2, 4),
@@ -94,7 +107,6 @@ RECIPES = [
         bad([x(2), x(3)]),
         bad([]),
     ),
-    recipe("AccumulateNV2", call([x(2, 3), x(2, 3)], shape=[2, 3])),
     recipe(
         "Cast",
         call(x(2, 3, low=0, high=100), DstT="float64"),

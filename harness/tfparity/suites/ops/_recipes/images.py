@@ -2,7 +2,7 @@
 
 import struct
 
-from tfparity.suites.ops._recipe import Typed, also, bad, call, each, fraction, of, recipe, x
+from tfparity.suites.ops._recipe import LEFT_OUT, Typed, also, bad, call, each, fraction, of, recipe, x
 
 _IMAGE, _COLOURS = x(2, 3, 4, 2), fraction(1, 3, 4, 3)
 _BOXES = [[0.0, 0.0, 0.5, 0.5], [0.05, 0.05, 0.55, 0.55], [0.4, 0.5, 1.0, 1.2], [0.6, 0.1, 0.9, 0.4]]
@@ -74,7 +74,7 @@ RECIPES = [
     recipe(
         "SampleDistortedBoundingBox SampleDistortedBoundingBoxV2",
         call([40, 60, 3], [_BOXES[:2]], 0.1, seed=1, seed2=2),
-        each(min_object_covered=[0.9]),
+        each(min_object_covered=[0.9], seed=[LEFT_OUT], seed2=[LEFT_OUT]),
         _DISTORTED,
         eager=False,
     ),

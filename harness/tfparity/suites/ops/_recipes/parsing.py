@@ -85,6 +85,7 @@ RECIPES = [
     recipe(
         "ParseSequenceExampleV2",
         call([_SEQUENCE], _NONE, ["s"], ["a"], _NONE, ["ids"], ["f"], _NONE, [False], [-7.0], **_SEQUENCE_TYPES),
+        call([_SEQUENCE], *[_NONE] * 7, empty("bool"), []),
         also(context_ragged_keys=["ids"], context_ragged_value_types=["int64"], context_ragged_split_types=["int32"]),
         also(
             feature_list_ragged_keys=["g"],

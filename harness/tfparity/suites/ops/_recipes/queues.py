@@ -70,6 +70,7 @@ RECIPES = [
         bad(shapes=[[2], [], []]),
         reads=[of("QueueSizeV2", OUT)],
     ),
+    _stateful("FIFOQueueV2 RandomShuffleQueueV2", call(component_types=[T]), reads=[of("QueueSizeV2", OUT)]),
     _queue_user("QueueEnqueueV2", call(_QUEUE, _ONE), bad(components=[x(3), i64(5)])),
     _queue_user("QueueEnqueueManyV2", call(_QUEUE, _BATCH)),
     _queue_user("QueueDequeueV2 QueueDequeueManyV2 QueueDequeueUpToV2", call(_QUEUE, 2, **_COMPONENTS)),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tfparity.suites.ops._recipe import (
+    LEFT_OUT,
     T,
     Typed,
     Variable,
@@ -21,7 +22,7 @@ from tfparity.suites.ops._recipe import (
 
 _SHAPE, _SEED = [2, 5], [7, 11]
 _SEEDS: dict[str, Any] = {"seed": 7, "seed2": 11}
-_RESEEDED = each(seed=[1 << 40], seed2=[-3])
+_RESEEDED = each(seed=[1 << 40, LEFT_OUT], seed2=[-3, LEFT_OUT])
 # A cached eager kernel would carry its generator into the next program; a session's starts afresh, and goes on.
 _STREAM: dict[str, Any] = {"eager": False, "runs": 2}
 _KEY_COUNTER = of("StatelessRandomGetKeyCounter", _SEED)
@@ -59,6 +60,7 @@ RECIPES = [
         call(_CLASSES, unigrams=[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], **_SAMPLED),
         each(distortion=[0.5]),
         also(num_reserved_ids=1, range_max=7),
+        also(num_shards=2, shard=1, range_max=3, true_classes=[[1, 2], [0, 1]], unique=False),
         **_STREAM,
     ),
     recipe("ComputeAccidentalHits", call(_CLASSES, [4, 0, 2], num_true=2), also(**_SEEDS)),

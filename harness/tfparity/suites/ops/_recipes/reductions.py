@@ -100,7 +100,7 @@ RECIPES = [
     recipe(
         "ApproxTopK",
         call(x(2, 6), k=2),
-        each(recall_target=[0.5], reduction_input_size_override=[6]),
+        each(reduction_dimension=[-1], recall_target=[0.5], reduction_input_size_override=[6]),
         dtypes=["float32"],
     ),
     recipe("InTopK", call(x(3, 4), [0, 3, 1], k=2), each(k=[1])),
@@ -115,7 +115,7 @@ RECIPES = [
     ),
     recipe("ListDiff", call(x(8, pattern="ties"), [1, 0]), call(x(3), [])),
     recipe("Where", call(x(2, 3, pattern="ties")), call(x(2, 2, 2, pattern="ties")), call(x(0, 2)), call(x(4))),
-    recipe("IsotonicRegression", call(x(2, 5))),
+    recipe("IsotonicRegression", call(x(2, 5)), each(output_dtype=["float32"])),
     recipe("NearestNeighbors", call(x(4, 2), x(3, 2), 2)),
     recipe("KmeansPlusPlusInitialization", call(x(6, 2), 3, 7, 2)),
     recipe("KMC2ChainInitialization", call(positive(6), i64(7)), reads=[OUT[0]]),

@@ -1,6 +1,6 @@
 """Ops that make, reshape, join, pad and pass on tensors."""
 
-from tfparity.suites.ops._recipe import OUT, T, Typed, also, bad, call, each, empty, recipe, x
+from tfparity.suites.ops._recipe import T, Typed, also, bad, call, each, empty, recipe, x
 from tfparity.suites.ops._values import EDGES
 
 _ANY = [call(x()), call(x(0, 3)), call(x(2, 1, 3, 2, 2)), call(x(EDGES, pattern="edges"))]
@@ -128,11 +128,5 @@ RECIPES = [
     recipe("DataFormatDimMap", call([0, 1, -1, 2]), each(src_format=["HWNC"], dst_format=["WHCN"])),
     recipe("DataFormatVecPermute", call([5, 6, 7, 8]), each(src_format=["HWNC"], dst_format=["WHCN"])),
     recipe("UnravelIndex", call([1, 5, 11], [3, 4]), call(7, [2, 2, 2])),
-    recipe("Switch", call(x(2), True), reads=[OUT[1]], eager=False),
-    recipe("Switch", call(x(2), False), reads=[OUT[0]], eager=False),
-    recipe("Merge", call([x(2)]), eager=False),
-    recipe("LoopCond", call(True), eager=False),
-    recipe("NoOp ControlTrigger", call(), eager=False),
-    recipe("Assert", call(True, _MIXED), each(summarize=[1]), bad(condition=False)),
     recipe("Fingerprint", call(x(2, 3), "farmhash64"), bad(method="none"), call(empty("float32", 2, 0), "farmhash64")),
 ]

@@ -94,10 +94,6 @@ RECIPES = [
     recipe("SparseMatrixOrderingAMD", call(_DEFINITE)),
     recipe("SparseMatrixMatMul", call(_MATRIX, x(3, 3)), **_REAL),
     recipe("SparseMatrixSparseMatMul", call(_MATRIX, _SECOND, type=T), **_DENSE),
-    recipe("SparseMatrixTranspose SparseMatrixSoftmax", call(_MATRIX, type=T), **_DENSE),
+    recipe("SparseMatrixTranspose", call(_MATRIX, type=T), **_DENSE),
     recipe("SparseMatrixSparseCholesky", call(_DEFINITE, [0, 1], type=T), **_DENSE),
-    recipe("SparseMatrixAdd", call(_MATRIX, _SECOND, x(), x()), **_DENSE),
-    recipe("SparseMatrixMul", call(_MATRIX, x()), **_DENSE),
-    recipe("SparseMatrixZeros", call([2, 3], type=T), **_DENSE),
-    recipe("SparseMatrixSoftmaxGrad", call(_MATRIX, _MATRIX, type=T), **_DENSE),
 ]

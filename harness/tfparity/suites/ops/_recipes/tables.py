@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import OUT, Call, Recipe, also, bad, call, each, i64, of, recipe
+from tfparity.suites.ops._recipe import LEFT_OUT, OUT, Call, Recipe, also, bad, call, each, i64, of, recipe
 
 _TYPES: dict[str, Any] = {"key_dtype": "int64", "value_dtype": "float32"}
 _KEYS, _VALUES, _ASKED = i64([3, 1 << 40]), [0.1, 2.0], i64([1 << 40, 5, 3])
@@ -41,7 +41,7 @@ RECIPES = [
     _maker(
         "MutableDenseHashTableV2 AnonymousMutableDenseHashTable",
         call(*_RESERVED, value_dtype="float32", initial_num_buckets=8),
-        also(max_load_factor=0.5, value_shape=[]),
+        also(max_load_factor=0.5, value_shape=[], initial_num_buckets=LEFT_OUT),
         bad(initial_num_buckets=7),
         bad(max_load_factor=2.0),
     ),

@@ -1,0 +1,67 @@
+"""Accounts for every op that a target exposes: compared, unsupported, or not covered and why."""
+
+import re
+
+from tfparity.cases import Context
+from tfparity.results.records import Coverage
+from tfparity.suites.gradients._selection import usable
+from tfparity.suites.ops._allowed import recipes
+from tfparity.suites.ops._catalogue import Definition, catalogue
+
+# The first pattern that an uncalled op's name matches gives the reason.
+_REASONS = (
+    (r"TPU|Xla|XLA|Nccl|Infeed|Outfeed", "needs an accelerator or its compiler"),
+    (
+        r"Dataset|Iterator|StatsAggregator|ThreadPool|SeedGenerator|MemoryCache|IterationCounter|^WindowOp",
+        "needs a dataset",
+    ),
+    (r"^GetElementAtIndex|^GetOptions|^ComputeBatchSize", "needs a dataset"),
+    (
+        r"File|Reader|Save|Restore|Checkpoint|Vocab|LoadAnd|Immutable|RecordInput|Writer|^Write|ImportEvent",
+        "unsafe: touches files",
+    ),
+    (r"Collective|^Send|^Recv|Remote|^Debug", "unsafe: may use the network"),
+    (r"^Abort|^Print|Batch$|^Unbatch", "unsafe: aborts, prints or blocks"),
+    (r"^Quantized|^Requantiz", "its kernel needs oneDNN, which is switched off"),
+    (r"Timestamp|NonDeterministic", "differs from itself by design"),
+)
+
+
+def coverage(
+    context: Context,
+    target_id: str,
+    exposed: set[str],
+    subject: str,
+    compared: set[str],
+    unsupported: dict[str, str],
+    ran: set[str],
+) -> Coverage:
+    """The subject is `ops`, or `gradients` for the exposed ops that have one in Python."""
+    known = catalogue(context)
+    names = {op for op in exposed if subject == "ops" or (op in known and known[op].differentiable)}
+    lacking = {op: unsupported[op] for op in sorted(names - compared) if op in unsupported}
+    rest = sorted(names - compared - lacking.keys())
+    uncovered = {op: _reason(known.get(op), subject, op in ran) for op in rest}
+    return Coverage(target_id, subject, tuple(sorted(names & compared)), lacking, uncovered)
+
+
+def _reason(definition: Definition | None, subject: str, ran: bool) -> str:
+    if definition is None:
+        return "the reference has no such op"
+    if not recipes(definition):
+        return _why_uncalled(definition)
+    if subject == "gradients" and not usable(definition):
+        return "no recipe that can be differentiated"
+    if not ran:
+        return "not selected in this run"
+    return "no call gave a value on both sides" if subject == "ops" else "no call gave a real gradient on both sides"
+
+
+def _why_uncalled(definition: Definition) -> str:
+    if definition.removed:
+        return "removed from the reference's core"
+    if not definition.kernels:
+        return "no CPU kernel in the reference"
+    if any("func" in attribute.kind for attribute in definition.attributes):
+        return "needs a function"
+    return next((reason for pattern, reason in _REASONS if re.search(pattern, definition.name)), "no recipe")
