@@ -33,7 +33,8 @@ def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
 
     def builder(part: str, steps: Body) -> Callable[..., None]:
         def build(graph: Any, inputs: Any, outputs: Any) -> None:
-            d.notes["outputs"] = built = []
+            built: list[Any] = []
+            d.notes["outputs"] = built
             with d.building(graph):
                 outputs[0] = steps(inputs[0]).asOutput()
             names = [(node, f"{name}/{part}/{raw(node).op().name()}:{raw(node).index()}") for node in built]

@@ -45,6 +45,6 @@ def _placement(d: Driver) -> str:
     options = java(f"{d.release.protos}.RunOptions").newBuilder().setOutputPartitionGraphs(True).build()
     runner = sessions.open(d, graph).runner().feed(x, tensors.host(d, Array("float32", (1,), bytes(4))))
     run = runner.fetch(probe).setOptions(options).runAndFetchMetadata()
-    metadata = run.getMetadata().get() if hasattr(run, "getMetadata") else run.metadata
+    metadata = run.getMetadata().get() if d.release.result_class else run.metadata
     nodes = [node for part in metadata.getPartitionGraphsList() for node in part.getNodeList()]
     return next(str(node.getDevice()) for node in nodes if node.getName() == "probe")

@@ -55,7 +55,8 @@ def trace(d: Driver, body: Callable[..., Any], arguments: list[Any], explicit: b
     def define(tf: Any) -> Any:
         signature = java("org.tensorflow.Signature").builder()
         with d.building(raw(tf).scope().env(), d.pin(tf)):
-            d.notes["updates"] = updates = []
+            updates: list[Any] = []
+            d.notes["updates"] = updates
             parameters = [_parameter(d, f"x{index}", value) for index, value in enumerate(arguments)]
             for index, parameter in enumerate(parameters):
                 if type(parameter) is not Variable:

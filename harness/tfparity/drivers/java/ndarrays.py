@@ -12,7 +12,7 @@ from tfparity.drivers.java.jvm import java, primitives, shape_of, tensor_type
 from tfparity.program import Array
 from tfparity.worker.seam import raw
 
-# For each dtype: the one whose tensors have the same Java elements, that primitive's dtype, and its word in method names.
+# For each dtype: the one whose tensors have the same Java elements, their primitive, and its word in method names.
 _ELEMENTS = {
     "float16": ("float32", "float32", "Float"),
     "bfloat16": ("float32", "float32", "Float"),
@@ -91,6 +91,11 @@ def filled(array: Array) -> Any:
 
 def ndarray(array: Array) -> Any:
     return library("NdArrays").wrap(shape_of(array.shape), filled(array))
+
+
+def latin_1() -> Any:
+    """The charset in which every byte is one character."""
+    return java("java.nio.charset.StandardCharsets").ISO_8859_1
 
 
 def blank(dtype: str, size: int) -> Any:

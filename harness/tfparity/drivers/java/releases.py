@@ -1,32 +1,33 @@
 """Where the public API differs between releases."""
 
 import re
+from typing import Any
 
 from msgspec import Struct
 
 
 class Release(Struct, frozen=True):
-    protos: str
+    """The defaults are those of 0.3."""
+
+    protos: str = "org.tensorflow.proto.framework"
     """The package of `ConfigProto` and `RunOptions`."""
-    initialises_itself: bool
+    initialises_itself: bool = False
     """Ops built under `withInitScope` run by themselves; before, `tf.initAdd` and `tf.init` did that."""
-    function_ops: bool
+    function_ops: bool = False
     """A `ConcreteFunction` is a function of the core that ops can call; before, it was a graph with its session."""
-    copy_to_buffer: str
+    result_class: bool = False
+    """A run returns a `Result`, not a list."""
+    copy_to_buffer: str = "read"
     """The method of `NdArray` that copies it into a `DataBuffer`."""
 
 
-_SINCE = {
-    (0, 3): Release(
-        "org.tensorflow.proto.framework", initialises_itself=False, function_ops=False, copy_to_buffer="read"
-    ),
-    (0, 4): Release(
-        "org.tensorflow.proto.framework", initialises_itself=True, function_ops=True, copy_to_buffer="read"
-    ),
-    (1, 0): Release("org.tensorflow.proto", initialises_itself=True, function_ops=True, copy_to_buffer="copyTo"),
+_CHANGES: dict[tuple[int, ...], dict[str, Any]] = {
+    (0, 4): {"initialises_itself": True, "function_ops": True},
+    (0, 5): {"result_class": True},
+    (1, 0): {"protos": "org.tensorflow.proto", "copy_to_buffer": "copyTo"},
 }
 
 
 def release(version: str) -> Release:
     series = tuple(int(number) for number in re.findall(r"\d+", version)[:2])
-    return _SINCE[max((since for since in _SINCE if since <= series), default=min(_SINCE))]
+    return Release(**{name: fact for since, new in _CHANGES.items() if since <= series for name, fact in new.items()})

@@ -12,6 +12,7 @@ from tfparity.drivers.java.ndarrays import library
 from tfparity.drivers.java.routes_in import CONSTANTS, HOST_TENSORS
 from tfparity.drivers.java.routes_out import TAKES
 from tfparity.program import Array
+from tfparity.worker.driver import Unsupported
 
 
 def put(d: Driver, route: str, array: Array, dtype: str) -> Any:
@@ -30,12 +31,38 @@ def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Any:
     return take(d, "getObject", getattr(library("NdArrays"), f"of{ndarrays.word(dtype)}s")(shape_of(shape)), dtype)
 
 
+def size(d: Driver, tensor: Any) -> Any:
+    return d.own(tensor_type("int64").scalarOf(tensor.numBytes()))
+
+
 def view(d: Driver, source: Any, index: list[Any]) -> Any:
     return source.slice(jpype.JArray(inspected("org.tensorflow.ndarray.index.Index"))([*map(_index, index)]))
 
 
 def assign(d: Driver, tensor: Any, index: list[Any], array: Array) -> None:
     view(d, tensor, index).set(ndarrays.ndarray(array), ndarrays.at())
+
+
+def call(d: Driver, way: str, session: Any, fed: Any, held: Any, fetched: Any) -> Any:
+    if way == "signature":
+        signature = java("org.tensorflow.Signature").builder().input("x", fed).output("y", fetched).build()
+        if d.release.function_ops:
+            return d.own(session.function(signature).call(held))
+        return d.own(d.own(java("org.tensorflow.ConcreteFunction").create(signature, session)).call(held))
+    if way == "name-and-index":
+        runner = session.runner().feed(fed.op().name(), jpype.JInt(0), held)
+        return d.own(runner.fetch(fetched.op().name(), fetched.index()).run().get(0))
+    runner = session.runner().feed(fed, held).fetch(fetched)
+    if way == "runner-reused":
+        runner.run().get(0).close()
+        return d.own(runner.run().get(0))
+    if way == "with-metadata":
+        run = runner.runAndFetchMetadata()
+        return d.own((run if d.release.result_class else run.outputs).get(0))
+    if not d.release.result_class:
+        raise Unsupported("a run returns a plain list in this release")
+    result = d.own(runner.run())
+    return result.get(fetched.name()).get() if way == "result-by-name" else result.iterator().next().getValue()
 
 
 def scope(d: Driver, name: str, body: Callable[[], Any]) -> Any:

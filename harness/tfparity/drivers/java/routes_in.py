@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy
+from msgspec import structs
 
 from tfparity.drivers.java import ndarrays, tensors
 from tfparity.drivers.java.driver import Driver
@@ -63,6 +64,11 @@ def _constant_of_nested(d: Driver, kind: Any, array: Array) -> Any:
     return (constants.vectorOf if len(array.shape) == 1 else constants.tensorOf)(d.tf.scope(), nested(array))
 
 
+def _in_latin_1(array: Array) -> tuple[Any, ...]:
+    texts = structs.replace(array, strings=tuple(string.decode("latin-1").encode() for string in array.strings))
+    return ndarrays.latin_1(), shape_of(array.shape), filled(texts)
+
+
 def _bytes(kind: Any, array: Array) -> tuple[Any, ...]:
     return kind, shape_of(array.shape), tensors.buffer("int8", array.data)
 
@@ -75,6 +81,7 @@ HOST_TENSORS: dict[str, Put] = {
     "tensorOf-nio": _nio,
     "Tensor.of-bytes": lambda d, kind, array: java("org.tensorflow.Tensor").of(*_bytes(kind, array)),
     "tensorOfBytes": lambda d, kind, array: kind.tensorOfBytes(shape_of(array.shape), tensors.byte_strings(array)),
+    "tensorOf-Charset": lambda d, kind, array: kind.tensorOf(*_in_latin_1(array)),
     "StdArrays.copyTo": _copy_nested,
     "setObject": _set_objects,
     "set-rows": _set_rows,
@@ -87,6 +94,7 @@ CONSTANTS: dict[str, Put] = {
     "constant-NdArray": lambda d, kind, array: d.tf.constant(ndarray(array)),
     "constant-DataBuffer": lambda d, kind, array: d.tf.constant(shape_of(array.shape), filled(array)),
     "constant-bytes": lambda d, kind, array: d.tf.constant(*_bytes(kind, array)),
+    "constant-Charset": lambda d, kind, array: d.tf.constant(*_in_latin_1(array)),
     "constant-Number": lambda d, kind, array: d.tf.constant(kind, ndarrays.boxed(array.dtype, scalars(array)[0])),
     "array": lambda d, kind, array: d.tf.array(flat(array)),
 }

@@ -9,7 +9,7 @@ import jpype
 from tfparity.drivers.java import ndarrays
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import java, offered, shape_of, tensor_type
-from tfparity.drivers.java.ndarrays import library, sizes, to_tensor, word
+from tfparity.drivers.java.ndarrays import latin_1, library, sizes, to_tensor, word
 from tfparity.worker.seam import raw
 
 Take = Callable[[Driver, Any, str], Any]
@@ -99,5 +99,6 @@ TAKES: dict[str, Take] = {
     ),
     "withShape": _flattened,
     "RawTensor.data": _raw,
+    "using-Charset": lambda d, source, dtype: tensor_type(dtype).tensorOf(latin_1(), source.using(latin_1())),
     "asBytes": lambda d, source, dtype: tensor_type(dtype).tensorOfBytes(source.asBytes()),
 }

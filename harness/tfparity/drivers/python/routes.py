@@ -44,6 +44,14 @@ def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Any:
     return d.tf.zeros(shape, d.dtype(dtype))
 
 
+def call(d: Driver, way: str, session: Any, fed: Any, held: Any, fetched: Any) -> Any:
+    if way == "eval":
+        return fetched.eval({fed: held}, session=session)
+    if way == "make_callable":
+        return session.make_callable(fetched, [fed])(held)
+    return session.run({"outer": [fed, (fetched,)]}, {fed: held})["outer"][1][0]
+
+
 def scope(d: Driver, name: str, body: Callable[[], Any]) -> Any:
     with d.tf.name_scope(name):
         return body()

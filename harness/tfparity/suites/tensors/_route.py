@@ -51,6 +51,8 @@ class Table(Struct, frozen=True):
     """Ways for `routes.allocate` to make a tensor that promises zeros."""
     blanks: tuple[Route, ...] = ()
     """Those that promise only a dtype and a shape."""
+    calls: tuple[str, ...] = ()
+    """Ways for `routes.call` to run a session, beside the usual one."""
     indices: tuple[Index, ...] = ()
     causes: Mapping[str, str] = {}
     """Faults that show on several routes: a cause, and a pattern to find in `case/variant`. The first match wins."""

@@ -19,6 +19,8 @@ TABLE = Table(
         Route("tensorOf-nio", _NUMBERS),
         Route("Tensor.of-bytes", _WRITABLE, raw=True),
         Route("tensorOfBytes", ("string",), raw=True),
+        Route("tensorOf-Charset", ("string",), raw=True),
+        Route("constant-Charset", ("string",), operand=True, raw=True),
         Route("StdArrays.copyTo", _WRITABLE, ranks=_ARRAYS, nested=True),
         Route("setObject", _WRITABLE),
         Route("set-rows", _WRITABLE, ranks=_ARRAYS),
@@ -50,10 +52,12 @@ TABLE = Table(
         Route("streamOfObjects", _ALL),
         Route("withShape", ("int32", "string"), views=True),
         Route("RawTensor.data", (*_PRIMITIVE, "uint16", "bool"), raw=True),
+        Route("using-Charset", ("string",), raw=True),
         Route("asBytes", ("string",), raw=True),
     ),
     zeros=(Route("NdArrays.of", (*_PRIMITIVE, "uint16", "bool")),),
     blanks=(Route("tensorOf-Shape", _WRITABLE),),
+    calls=("name-and-index", "result-by-name", "result-entries", "with-metadata", "runner-reused", "signature"),
     indices=(
         Index("even", (), slice(0, None, 2)),
         Index("odd", (), slice(1, None, 2)),
@@ -65,6 +69,7 @@ TABLE = Table(
     causes={
         "bfloat16-truncated": r"^round-.*/bfloat16/",
         "empty-string-vector": r"^in-(vectorOf|array|constant-array)/string/empty",
+        "empty-run-metadata": r"^session-calls/with-metadata",
         "slice-of-a-slice": r"^view-(StdArrays.arrayCopyOf|elements|get-rows)/",
     },
 )

@@ -22,6 +22,7 @@ TABLE = Table(
         Route("dlpack", ("float16", "float32", "int64", "uint8"), operand=True, raw=True),
     ),
     zeros=(Route("zeros", PLAIN),),
+    calls=("eval", "make_callable", "nested-fetches"),
     causes={"bfloat16-scalar-to-numpy": r"^out-(asarray|make_ndarray)/bfloat16/rank0"},
     deliberate={
         r"-constant-list/(bfloat16|complex64)/subnormal": "a Cast kernel makes these, and kernels flush subnormals",

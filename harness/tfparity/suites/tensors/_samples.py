@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import ml_dtypes
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from tfparity.cases.arrays import numpy_dtype, to_array
 from tfparity.program import Array
 from tfparity.suites.tensors._route import COMPLEX, FLOATS, Route
+
+_finfo: Callable[[Any], Any] = ml_dtypes.finfo
 
 SHAPES = {f"rank{len(shape)}": shape for shape in ((), (3,), (2, 3), (2, 3, 4), (2, 1, 3, 2), (1, 2, 3, 1, 2))}
 EMPTY = {"empty": (0,), "empty-columns": (2, 0), "empty-rows": (0, 3), "empty-middle": (2, 0, 3)}
@@ -76,7 +78,7 @@ def _edges(dtype: str) -> dict[str, Any]:
     if dtype not in FLOATS + COMPLEX:
         least, most = np.iinfo(kind).min, np.iinfo(kind).max
         return {"extremes": np.array([least, most, most - 1, most // 2 + 1], kind)}
-    info = ml_dtypes.finfo(kind)
+    info = _finfo(kind)
     part, bits = np.dtype(info.dtype), np.dtype(f"u{info.bits // 8}")
     extremes = [info.max, info.min, info.smallest_normal, np.inf, -np.inf, 1.0]
     nans = np.array([np.nan, np.nan], part)
@@ -93,7 +95,7 @@ def _edges(dtype: str) -> dict[str, Any]:
 
 def unrepresentable(given: str, narrower: str) -> dict[str, Array]:
     """Values that the narrower dtype must round."""
-    info = ml_dtypes.finfo(numpy_dtype(narrower))
+    info = _finfo(numpy_dtype(narrower))
     step = float(info.eps)
     values = {
         "tenth": 0.1,

@@ -3,6 +3,7 @@
 import functools
 
 from tfparity.cases import Graph, Scenario, Value, case
+from tfparity.target import BINDINGS
 
 # `a/x` is x in a scope a, entered anew each time.
 SEQUENCES = {
@@ -23,7 +24,9 @@ def _node(t: Scenario, path: str, number: int) -> Value:
     scope, nested, rest = path.partition("/")
     if nested:
         return t.step("routes.scope", scope, t.block(functools.partial(_node, t, rest, number)))
-    return t.step("ops.call", "Neg", [t.constant(-number)], {}, path)[0]
+    # Only a binding makes names unique, so the C API is no witness.
+    build = functools.partial(t.step, "ops.call", "Neg", [t.constant(-number)], {}, path)
+    return t.by_binding(**dict.fromkeys(BINDINGS, build))[0]
 
 
 @case(
@@ -33,6 +36,7 @@ def _node(t: Scenario, path: str, number: int) -> Value:
     handwritten=True,
 )
 def every_node_can_be_fetched_by_the_name_that_it_got(t: Scenario, paths: tuple[str, ...]) -> None:
+    t.cause = "scope-names" if any("/" in path for path in paths) else "names"
     with t.graph() as g:
         names = [t.step("graphs.name", _node(t, path, number)) for number, path in enumerate(paths)]
     t.expect_equal(t.observe("first", names[0]), f"{paths[0]}:0")
@@ -45,6 +49,7 @@ def every_node_can_be_fetched_by_the_name_that_it_got(t: Scenario, paths: tuple[
     "names-after-import",
     vary={"path": ("x", "a/x", "run_20240101120000")},
     title="An imported graph cannot be extended",
+    cause="names-after-import",
     handwritten=True,
 )
 def an_imported_graph_can_be_extended(t: Scenario, path: str) -> None:

@@ -3,8 +3,9 @@
 import functools
 from collections.abc import Iterable, Iterator
 
-from tfparity.cases import Case, Context, Scenario, Variant, case
+from tfparity.cases import Case, Context, Scenario, Value, Variant, case
 from tfparity.cases.arrays import to_array
+from tfparity.cases.expectations import Observation
 from tfparity.suites.tensors._moves import expect_unchanged
 from tfparity.suites.tensors._route import PLAIN, QUANTIZED, Route
 from tfparity.suites.tensors._samples import counting, samples
@@ -37,9 +38,18 @@ def data_past_the_size_of_any_chunk_arrives_whole(t: Scenario, mode: str, dtype:
 
 @case(
     "first-call",
-    vary={"content": {"numbers": [1.0, 2.0], "strings": [b"a", b"b" * 30]}},
-    title="A tensor cannot be made as the first TensorFlow call of a process",
+    vary={"content": {"number": 1.0, "string": b"text"}},
+    title="A tensor made as the first TensorFlow call of a process is not like later ones",
+    cause="first-call",
 )
-def a_tensor_can_be_the_first_thing_that_a_process_makes(t: Scenario, content: list[object]) -> None:
+def a_tensor_can_be_the_first_thing_that_a_process_makes(t: Scenario, content: object) -> None:
+    def size(label: str, tensor: Value) -> Observation:
+        return t.observe(
+            label, t.by_binding(java=lambda: t.step("routes.size", tensor), others=lambda: None), compare=False
+        )
+
     t.fresh = True
-    t.expect_equal(t.observe("value", t.host(content)), content)
+    first = t.host(content)
+    t.expect_equal(t.observe("value", first), content)
+    # Too small an allocation crashes only by chance, and shows here every time.
+    t.expect_equal(size("first_bytes", first), size("later_bytes", t.host(content)))

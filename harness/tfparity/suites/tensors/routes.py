@@ -31,6 +31,9 @@ def generate(context: Context) -> Iterable[Case]:
             for route in routes:
                 build = functools.partial(variants, binding, route)
                 yield route_case(binding, table, f"{kind}-{route.name}", title.format(route.name), build)
+        if table.calls:
+            build = functools.partial(_call, binding, table.calls)
+            yield route_case(binding, table, "session-calls", "A way of calling a session gives another result", build)
 
 
 def _each(route: Route) -> Iterator[tuple[str, Array]]:
@@ -95,3 +98,13 @@ def _blank(binding: str, route: Route) -> Iterator[Variant]:
         seen = t.derive("layout", layout, t.observe("value", value, compare=False))
         t.expect_equal(seen, f"{numpy_dtype(right.dtype)}{list(right.shape)}")
         yield t.variant(name)
+
+
+def _call(binding: str, ways: tuple[str, ...]) -> Iterator[Variant]:
+    for way in ways:
+        t, right = Scenario(), to_array([-3.0, -4.0])
+        with t.graph() as g:
+            x = t.placeholder("float32", [2, 2], "x")
+            last = t.outputs("Unpack", t.op("Neg", x), num=2)[1]
+        call = functools.partial(t.step, "routes.call", way, g.session(), x, t.host([[1.0, 2.0], [3.0, 4.0]]), last)
+        yield expect_unchanged(t, way, on(t, binding, call, right), right)

@@ -34,7 +34,13 @@ def a_node_is_fed_and_fetched_by_object_or_by_name(t: Scenario, feed: str, fetch
     t.expect_equal(t.observe("y", result), [-1.0, -2.0])
 
 
-@case("session-target", vary={"form": FORMS}, title="A target cannot be given by name", upstream="tensorflow/java#387")
+@case(
+    "session-target",
+    vary={"form": FORMS},
+    title="A target cannot be given by name",
+    cause="target-by-name",
+    upstream="tensorflow/java#387",
+)
 def a_target_runs_once_however_it_is_named(t: Scenario, form: str) -> None:
     with t.graph() as g:
         counter = t.variable(1.0, "ref")
@@ -80,7 +86,12 @@ def results_come_in_the_order_of_the_fetches(t: Scenario, count: int) -> None:
         t.expect_equal(f"results[{position}]", content)
 
 
-@case("session-repeated-fetch", vary={"first": FORMS, "second": FORMS}, title="A node cannot be fetched twice in a run")
+@case(
+    "session-repeated-fetch",
+    vary={"first": FORMS, "second": FORMS},
+    title="A node cannot be fetched twice in a run",
+    cause="repeated-fetch",
+)
 def a_node_that_is_fetched_twice_comes_twice(t: Scenario, first: str, second: str) -> None:
     g, x, y = _negation(t)
     t.observe("results", g.session().run([_refer(t, first, y, "y"), _refer(t, second, y, "y")], {x: [1.0, 2.0]}))
