@@ -83,7 +83,11 @@ def _same(trial: Trial, witness: Judgement) -> bool:
     accused = trial.judgement
     if accused.verdict == "flaky" or witness.repeats(accused):
         return True
+    pairs = ((witness.observed.get(label), accused.observed.get(label)) for label in accused.labels)
     return (witness.verdict, witness.labels) == (accused.verdict, accused.labels) and all(
-        agree(witness.observed.get(label), accused.observed.get(label), trial.variant.tolerance)
-        for label in accused.labels
+        # Bindings wrap the core's statuses in classes of their own, and some drop the code.
+        not ours.origin
+        if isinstance(ours, Failure) and isinstance(bare, Failure)
+        else agree(bare, ours, trial.variant.tolerance)
+        for bare, ours in pairs
     )

@@ -166,7 +166,9 @@ def _failed(
     by: str,
 ) -> Judgement:
     first = faults[0]
-    message = first.message + (f"; {by} gives {words(wanted[first.label])}" if by and first.label in wanted else "")
+    message = first.message + (
+        f"; {by} gives {words(wanted[first.label])[:120]}" if by and first.label in wanted else ""
+    )
     expected = wanted | {label: value for fault in faults for label, value in fault.wanted.items()}
     symptom = f"{verdict}: " + "; ".join(f"{fault.label} = {fault.symptom}" for fault in faults[:_IN_A_SYMPTOM])
     return Judgement(verdict, outcome, observed, expected, message, symptom, tuple(fault.label for fault in faults))

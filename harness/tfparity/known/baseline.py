@@ -20,7 +20,7 @@ def load_files(known: Path | None, suites: Iterable[str]) -> list[KnownFile]:
     """In rising precedence."""
     if known:
         return [load(known)]
-    shipped = [file for suite in suites for file in sorted(SHIPPED.glob(f"{suite}-*.toml"))]
+    shipped = [file for suite in suites for file in sorted(SHIPPED.glob(f"{suite}*.toml"))]
     return [load(file) for file in shipped + [USER_FILE] * USER_FILE.exists()]
 
 

@@ -65,8 +65,13 @@ def writing_to_a_computed_result_leaves_the_graph_alone(t: Scenario, route: str)
     t.expect_equal(t.observe("again", session.fetch(negated)), [-1.0, -1.0, -1.0])
 
 
-@case("held-tensor", vary={"kind": KINDS, "route": ROUTES}, title=FETCHED_TITLE, cause=FETCHED, upstream=UPSTREAM)
-def a_held_tensor_ignores_a_later_update(t: Scenario, kind: str, route: str) -> None:
+# No binding has both a raw route and true resource variables in a graph.
+HELD = {"ref/plain": ("ref", "plain"), "ref/raw": ("ref", "raw"), "resource/plain": ("resource", "plain")}
+
+
+@case("held-tensor", vary={"held_as": HELD}, title=FETCHED_TITLE, cause=FETCHED, upstream=UPSTREAM)
+def a_held_tensor_ignores_a_later_update(t: Scenario, held_as: tuple[str, str]) -> None:
+    kind, route = held_as
     with t.graph() as g:
         variable = t.variable(ONES, kind)
         value = t.read(variable)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfparity.cases import Scenario, Value, case
+from tfparity.cases.expectations import Observation
 
 CONTAINERS = ("bare", "list", "tuple", "dict", "extended-list")
 
@@ -26,7 +27,7 @@ def _both_ways(
                 t.observe(f"{label}.{name}", using(), compare=False)
     for name in uses:
         t.expect_equal(f"traced.{name}.outcome", "ok")
-        t.expect_equal(f"traced.{name}", t.derive(f"eager.{name}", lambda seen: seen, f"direct.{name}", compare=False))
+        t.expect_equal(f"traced.{name}", Observation(f"direct.{name}"))
 
 
 def _value(result: Value, given: list[Value]) -> dict[str, Callable[[], Any]]:
