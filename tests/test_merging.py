@@ -75,6 +75,12 @@ def test_an_interrupted_run_renders_marked_as_partial(tmp_path):
         assert "java-b" in written
 
 
+def test_a_target_that_compared_nothing_in_any_shard_fails_the_merged_run(tmp_path):
+    shards = [store(tmp_path / str(n), [result(f"ops/{n}", "unsupported")], shard=(n, 2)) for n in (1, 2)]
+    run = report(shards, tmp_path / "all")
+    assert ([entry.target for entry in run.not_run], run.exit_status) == ([JAVA], 3)
+
+
 def test_an_interrupted_shard_makes_the_merged_run_partial(tmp_path):
     run = report([shard(tmp_path, 1), shard(tmp_path, 2, complete=False)], tmp_path / "all")
     assert (run.complete, run.exit_status) == (False, 3)

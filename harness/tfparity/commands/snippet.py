@@ -17,7 +17,7 @@ def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Java or C#: statements, a method or a class.")],
     binding: Annotated[list[str] | None, typer.Option("--binding", metavar="SPEC", help=_BINDING)] = None,
     device: o.Devices = None,
-    out: o.Out = DEFAULT_OUT,
+    out: o.Out = DEFAULT_OUT / "snippet",
     timeout: Annotated[int, typer.Option("--timeout", metavar="SECONDS", min=1, max=86400, help=_TIMEOUT)] = 60,
 ) -> None:
     """Run code from a bug report, unchanged, on each release. It runs with your rights, so read it first."""

@@ -34,8 +34,8 @@ def history(
         spans = [[index for index, _ in span] for _, span in groupby(enumerate(phases), key=lambda item: item[1])]
         labels = [names[s[0]] + (f" to {names[s[-1]]}" if len(s) > 1 else "") for s in spans]
         for span, label in zip(spans, labels, strict=True):
-            result = row[span[0]]
-            said = f"{result.verdict:13} {one_line(result.message)}" if result else NOT_RUN
+            first = row[span[0]]
+            said = f"{first.verdict:11} {one_line(first.message)}" if first else NOT_RUN
             yield f"  {label:{max(map(len, labels))}}   {said}".rstrip()
         yield from (f"  => {line}" for line in _turns(names, phases))
         yield ""

@@ -13,7 +13,7 @@ from tfparity.reports.attachments import within
 from tfparity.reports.render import render
 from tfparity.reports.stored import PARTIAL_STATUS, checked_run
 from tfparity.results.folder import ResultFolder, read_results
-from tfparity.results.records import Coverage, Finding, Result, Run, TargetInfo, Verdict
+from tfparity.results.records import Coverage, Finding, NotRun, Result, Run, TargetInfo, Verdict
 from tfparity.results.tally import Tally
 
 Parts = dict[Path, Run]
@@ -103,10 +103,15 @@ def _combined(parts: Parts, tally: Tally) -> Run:
     # That one run left out a binding it was not asked for is no news when another ran it.
     ran = {name for target in targets.values() for name in (target.id, target.binding)}
     not_run = dict.fromkeys(e for run in runs for e in run.not_run if e.fails or e.target not in ran)
+    complete = all(run.complete for run in runs)
+    counts = tally.counts()
+    # No shard can tell this by itself.
+    for name in targets if complete and runs[0].shard else ():
+        if all(set(verdicts) == {"unsupported"} for verdicts in counts.get(name, {}).values()):
+            not_run[NotRun(name, "it compared nothing in any shard; results.jsonl says why")] = None
     notes = dict.fromkeys(note for run in runs for note in run.notes)
     if len(references) > 1:
         notes[f"These runs had different references: {', '.join(references)}."] = None
-    complete = all(run.complete for run in runs)
     statuses = [tally.exit_status(not_run), *(run.exit_status or 0 for run in runs)]
     return structs.replace(
         runs[0],
@@ -117,7 +122,7 @@ def _combined(parts: Parts, tally: Tally) -> Run:
         findings=(),
         reference=next(iter(references.values()), None),
         coverage=_coverage(runs),
-        counts=tally.counts(),
+        counts=counts,
         notes=tuple(notes),
         selection=runs[0].selection if len({run.selection for run in runs}) == 1 else "",
         shard=None,

@@ -211,13 +211,13 @@ def _setting(run: Run) -> Markup:
 
 
 def _write_rows(out: IO[str], results: Iterable[Result]) -> None:
-    """A row is `[kind, case, op, message]`, then `[standing, finding, layer, pairs, log]` unless it plainly matches."""
+    """A row is `[kind, case, op, message]`, then `[standing, finding, layer, pairs, log]` unless it has no more."""
     kinds: dict[tuple[str, str, str], int] = {}
 
     def row(r: Result) -> tuple[object, ...]:
         kind = kinds.setdefault((r.suite, r.target, r.verdict), len(kinds))
         brief = kind, visible(r.case), visible(r.op or ""), visible(r.message)
-        if r.verdict == "match" and not r.finding:
+        if r.verdict == "match" and not r.finding and isinstance(r.observed, str):
             return brief
         standing = outline.STANDINGS.get(r.standing or "", "")
         return *brief, standing, visible(r.finding or ""), r.layer, values.pairs(r), visible(r.log)

@@ -5,7 +5,7 @@ from math import prod
 from msgspec import Struct
 
 from tfparity.reports.markup import visible
-from tfparity.results.records import Result, Shown, Values
+from tfparity.results.records import FAILING, Result, Shown, Values
 
 
 class Side(Struct, frozen=True, array_like=True):
@@ -25,7 +25,11 @@ Pair = tuple[str, Side | None, Side | None]
 
 
 def pairs(result: Result) -> list[Pair]:
+    if isinstance(result.expected, str) and isinstance(result.observed, str) and result.verdict not in FAILING:
+        return []
     expected, observed = _labelled(result.expected), _labelled(result.observed)
+    if result.verdict == "match":  # Within tolerance, or not compared: nothing is to be marked.
+        return [(visible(label), _side(expected, {}, label), _side(observed, {}, label)) for label in observed | expected]
     return [
         (visible(label), _side(expected, observed, label), _side(observed, expected, label))
         for label in observed | expected

@@ -7,11 +7,11 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import structs
 
+from tfparity import VERSION
 from tfparity.errors import SetupError, UsageError
 from tfparity.provision.specs import parse_spec
 from tfparity.reports.render import render
@@ -38,13 +38,14 @@ def run_snippet(
         raise UsageError(f"a snippet runs on cpu or gpu, not on {device!r}")
     specs, anatomy = _prepare(file, bindings)
     chosen = [(spec, device) for spec in specs for device in dict.fromkeys(devices or ["cpu"])]
-    started, tally, sources = time.monotonic(), Tally(), {}
-    run = Run(FORMAT, version("tfparity"), datetime.now(UTC).isoformat(timespec="seconds"), platform.platform(), ())
+    started, tally = time.monotonic(), Tally()
+    sources: dict[str, str] = {}
+    run = Run(FORMAT, VERSION, datetime.now(UTC).isoformat(timespec="seconds"), f"{platform.system()} {platform.machine()}", ())
     # Releases that share a card would take its memory from each other.
     pool = ThreadPoolExecutor(1 if "gpu" in devices else min(4, len(os.sched_getaffinity(0))))
     with contextlib.closing(ResultFolder(out)) as folder, contextlib.ExitStack() as stack:
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        for number, trial in enumerate(pool.map(lambda each: _attempt(*each, anatomy, timeout), chosen)):
+        for number, trial in enumerate(pool.map(lambda each: _attempt(each[0], each[1], anatomy, timeout), chosen)):
             if number == 0:  # Not before: a mistake in a path must not cost the earlier results.
                 folder.clear()
                 folder.append(())
@@ -52,7 +53,7 @@ def run_snippet(
                 run = structs.replace(run, not_run=(*run.not_run, trial))
             else:
                 run = structs.replace(run, targets=(*run.targets, trial.target))
-                path = f"snippet/{number + 1}-{trial.target.binding}-{trial.target.version}/{trial.source.name}"
+                path = f"sources/{number + 1}-{trial.target.binding}-{trial.target.version}/{trial.source.name}"
                 folder.write(sources.setdefault(trial.target.id, path), trial.source.text)
                 folder.append(trial.results)
                 for result in trial.results:
