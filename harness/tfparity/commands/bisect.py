@@ -9,7 +9,9 @@ from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT, Options
 
 _CASE = "A case's id, a variant's full id, or a finding's id."
-_BINDING = "A binding, for all of its releases; or repeat it with @VERSION or @PATH. The default is the finding's, or java."
+_BINDING = (
+    "A binding, for all of its releases; or repeat it with @VERSION or @PATH. The default is the finding's, or java."
+)
 
 
 def command(

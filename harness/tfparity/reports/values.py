@@ -29,7 +29,9 @@ def pairs(result: Result) -> list[Pair]:
         return []
     expected, observed = _labelled(result.expected), _labelled(result.observed)
     if result.verdict == "match":  # Within tolerance, or not compared: nothing is to be marked.
-        return [(visible(label), _side(expected, {}, label), _side(observed, {}, label)) for label in observed | expected]
+        return [
+            (visible(label), _side(expected, {}, label), _side(observed, {}, label)) for label in observed | expected
+        ]
     return [
         (visible(label), _side(expected, observed, label), _side(observed, expected, label))
         for label in observed | expected

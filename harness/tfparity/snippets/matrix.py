@@ -40,7 +40,13 @@ def run_snippet(
     chosen = [(spec, device) for spec in specs for device in dict.fromkeys(devices or ["cpu"])]
     started, tally = time.monotonic(), Tally()
     sources: dict[str, str] = {}
-    run = Run(FORMAT, VERSION, datetime.now(UTC).isoformat(timespec="seconds"), f"{platform.system()} {platform.machine()}", ())
+    run = Run(
+        FORMAT,
+        VERSION,
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        f"{platform.system()} {platform.machine()}",
+        (),
+    )
     # Releases that share a card would take its memory from each other.
     pool = ThreadPoolExecutor(1 if "gpu" in devices else min(4, len(os.sched_getaffinity(0))))
     with contextlib.closing(ResultFolder(out)) as folder, contextlib.ExitStack() as stack:
