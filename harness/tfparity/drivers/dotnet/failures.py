@@ -5,7 +5,7 @@ from typing import Any
 
 from tfparity.drivers.dotnet.runtime import bare
 from tfparity.program import Failure
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import NO_KERNEL, Unsupported
 
 _ACCIDENTS = frozenset(
     {
@@ -20,7 +20,6 @@ _ACCIDENTS = frozenset(
     }
 )
 _STATUSES = frozenset({"NotOkStatusException", "InvalidArgumentError", "OutOfRangeError"})
-_NO_KERNEL = ("No OpKernel was registered", "Could not find device for node", "No registered '", "no supported kernel")
 _FRAME = re.compile(r"^\s*at Tensorflow\.([^(\[]+)", re.MULTILINE)
 # The compiler's names for lambdas and local functions, and the weaver's for the body of a NumPy-style method.
 _GENERATED = re.compile(r"<>c\w*(`\d+)?\.|<|>[bgd]__.*|\$_executor_|`\d+")
@@ -41,7 +40,7 @@ def describe(error: Exception, status: Any) -> Failure | None:
     origin = ".".join(_GENERATED.sub("", frame[1]).replace("..ctor", ".ctor").split(".")[-2:])
     if name == "NotImplementedException":
         raise Unsupported(f"{origin} does not implement this" + (f": {message}" if message else ""))
-    if any(text in message for text in _NO_KERNEL):
+    if NO_KERNEL.search(message):
         return Failure("no-kernel", name, message)
     if name in _STATUSES:
         internal = str(status.Code) == "TF_INTERNAL" and status.Message == message

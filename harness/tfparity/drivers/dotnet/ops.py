@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy
 
-from tfparity.drivers.dotnet import calls, tensors, variables
+from tfparity.drivers.dotnet import calls, runtime, tensors, variables
 from tfparity.drivers.dotnet.conversions import TENSOR
 from tfparity.drivers.dotnet.driver import Driver
 from tfparity.drivers.dotnet.runtime import bare, cls, is_a
 from tfparity.drivers.dotnet.wrappers import Definition, Wrapper, definition, wrapped_ops, wrappers
 from tfparity.program import Array
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Refusal, Unsupported
 from tfparity.worker.seam import raw
 
 
@@ -28,7 +28,10 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
         except Unsupported as gap:
             gaps.append(gap)
             continue
-        return _result(calls.perform(cls(wrapper.owner), wrapper.method, chosen), known)
+        result = calls.perform(cls(wrapper.owner), wrapper.method, chosen)
+        if result is None and not d.eager():
+            raise Refusal(f"{wrapper} returns null in a graph, so there is nothing to run")
+        return _result(result, known)
     raise gaps[0]
 
 
@@ -71,13 +74,15 @@ def _attribute(value: Any) -> Any:
         return [_attribute(item) for item in value]
     if type(value) is Array:
         return tensors.proto(value)
+    if value is None:
+        return runtime.shape(None)
     return value.decode() if type(value) is bytes else value
 
 
 def _numbers(d: Driver, wrapper: Wrapper, key: str, operand: Any) -> Any:
     constant = bare("Tensorflow.tensor_util").constant_value(raw(operand))
     value = None if constant is None else d.read(constant)
-    if type(value) is not Array:
+    if type(value) is not Array or value.dtype == "string":
         raise Unsupported(f"{wrapper} takes {key} as a number, not as a tensor")
     return numpy.frombuffer(value.data, value.dtype).reshape(value.shape).tolist()
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.drivers.dotnet import graphs, runtime
+from tfparity.drivers.dotnet import graphs, runtime, variables, wrappers
 from tfparity.drivers.dotnet.driver import Driver
 from tfparity.drivers.dotnet.runtime import cls, is_a
 from tfparity.worker.driver import Unsupported
@@ -10,7 +10,7 @@ from tfparity.worker.seam import raw
 
 FEED = "Tensorflow.FeedItem"
 # `Session.run` makes an `NDArray` of each result, which these dtypes cannot be, and recodes strings as text.
-_EVALUATED = ("string", "float16", "bfloat16", "complex", "qint", "quint")
+_EVALUATED = ("string", "float16", "bfloat16", "complex")
 
 
 def open(d: Driver, graph: Any) -> Any:
@@ -23,7 +23,9 @@ def open(d: Driver, graph: Any) -> Any:
 
 def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str) -> list[Any]:
     with graphs.default(d, session.graph):
-        if route == "raw" or (not feeds and not targets and any(map(_beyond_run, fetches))):
+        # C# converts a variable in this way when it is passed to `run`.
+        fetches = [fetch.AsTensor() if variables.is_variable(fetch) else fetch for fetch in fetches]
+        if route == "raw" or (not feeds and not targets and _better_evaluated(session, fetches)):
             if feeds or targets:
                 raise Unsupported("Session.eval takes no feeds or targets")
             return [session.eval(fetch) for fetch in fetches]
@@ -37,5 +39,11 @@ def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: 
     return [results[index] if index < raw(results).Length else None for index in range(len(fetches))]
 
 
-def _beyond_run(fetch: Any) -> bool:
-    return is_a(fetch, "Tensorflow.Tensor") and runtime.dtype_name(raw(fetch).dtype).startswith(_EVALUATED)
+def _better_evaluated(session: Any, fetches: list[Any]) -> bool:
+    if not all(is_a(fetch, "Tensorflow.Tensor") for fetch in fetches):
+        return False
+    if not any(runtime.dtype_name(raw(fetch).dtype).startswith(_EVALUATED) for fetch in fetches):
+        return False
+    # `eval` runs the graph once for each fetch, which only a graph without state can bear.
+    nodes = (wrappers.definition(str(node.type)) for node in raw(session).graph)
+    return len(fetches) == 1 or not any(node is None or node.stateful for node in nodes)

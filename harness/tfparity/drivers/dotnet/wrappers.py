@@ -22,6 +22,7 @@ _RENAMED = {
 class Definition(NamedTuple):
     inputs: tuple[str, ...]
     has_outputs: bool
+    stateful: bool
 
 
 class Wrapper(NamedTuple):
@@ -46,7 +47,7 @@ def definition(op: str) -> Definition | None:
     found = _definitions().get(op)
     if found is None:
         return None
-    return Definition(tuple(str(each.Name) for each in found.InputArg), found.OutputArg.Count > 0)
+    return Definition(tuple(str(each.Name) for each in found.InputArg), found.OutputArg.Count > 0, found.IsStateful)
 
 
 def wrapped_ops() -> list[str]:
