@@ -30,14 +30,14 @@ def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key
             witnessed.append(trial)
     suspects = []
     for trial, own in zip(witnessed, _testimony(witnessed, bench.witness(seat.target, seat.about), key), strict=True):
-        trial.layer, trial.evidence = _by_own_library(case, trial, own, seat.about.core)
+        trial.layer, trial.evidence = _by_own_library(case, trial, own)
         if trial.layer == "core" and seat.about.library != seat.reference_about.library:
             suspects.append(trial)
     witness = bench.witness(seat.reference.lane.target, seat.reference_about) if suspects else None
     for trial, theirs in zip(suspects, _testimony(suspects, witness, key), strict=True):
         if theirs.verdict == "match":
             trial.layer = "core-version"
-            trial.evidence += f", and that of the reference's core {seat.reference_about.core} does not"
+            trial.evidence += f"; that of the reference's core, {seat.reference_about.core}, does not"
 
 
 def _testimony(trials: Sequence[Trial], witness: Lane | None, key: str) -> list[Judgement]:
@@ -59,8 +59,8 @@ def _without_handover(trial: Trial, outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _by_own_library(case: Case, trial: Trial, witness: Judgement, core: str) -> tuple[Layer, str]:
-    api, accused = f"the C API of the same core {core}", trial.judgement
+def _by_own_library(case: Case, trial: Trial, witness: Judgement) -> tuple[Layer, str]:
+    api, accused = "the C API of the same library", trial.judgement
     if witness.verdict in ("unsupported", "harness-error"):
         thrown = (seen for seen in accused.observed.values() if isinstance(seen, Failure) and seen.origin)
         if failure := next(thrown, None):

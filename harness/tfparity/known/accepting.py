@@ -29,7 +29,7 @@ class _Ran(Struct):
 def accept(folder: Path, path: Path) -> list[str]:
     """Returns a line for each finding that was added, changed or removed."""
     run = load_run(folder)
-    text = read_text(path) if path.exists() else f"format = {FORMAT}\n"
+    text = read_text(path) if path.exists() else f"format = {FORMAT}\n\n"
     parse(text, path)
     document = tomlkit.parse(text)
     ran = {target.id: _Ran(Counter(), Counter(), set(), []) for target in run.targets}

@@ -35,6 +35,8 @@ def main(folder: Path) -> NoReturn:
     # Importing TensorFlow makes millions of objects and no garbage.
     gc.disable()
     module = importlib.import_module(f"tfparity.drivers.{target.driver}.driver")
+    if target.library:
+        ctypes.CDLL(target.library)
     gc.freeze()
     gc.enable()
     leashes: dict[socket.socket, int] = {}
