@@ -44,7 +44,7 @@ def tfparity(tmp_path):
 
 
 @pytest.fixture
-def pytest_harness(tmp_path):
+def run_pytest(tmp_path):
     harness = Path(__file__).parents[1] / "harness"
     return lambda *arguments: finished(["pytest", harness, "-p", "no:cacheprovider", *arguments], tmp_path)
 

@@ -20,8 +20,8 @@ SEEDS = ("--binding", "java", "--suite", "seeds")
         ([*SEEDS, "--out", "/proc/results"], "cannot write results to /proc/results"),
     ],
 )
-def test_both_fronts_name_the_cause(tfparity, pytest_harness, arguments, cause):
-    for done in (tfparity("run", *arguments), pytest_harness(*arguments)):
+def test_both_fronts_name_the_cause(tfparity, run_pytest, arguments, cause):
+    for done in (tfparity("run", *arguments), run_pytest(*arguments)):
         assert done.status == 2
         assert cause in done.output
 

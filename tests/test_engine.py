@@ -108,11 +108,11 @@ def test_shards_merge_to_the_plain_run(tfparity):
     assert {(r["case"], r["target"]): r["verdict"] for r in merged.results} == plain
 
 
-def test_pytest_options_work_as_usual(pytest_harness, tmp_path):
+def test_pytest_options_work_as_usual(run_pytest, tmp_path):
     seeds = ("--binding", "java", "--suite", "seeds", "--no-reproducers")
-    collected = pytest_harness(*seeds, "--collect-only", "-q", "-k", "fetched and not constant")
+    collected = run_pytest(*seeds, "--collect-only", "-q", "-k", "fetched and not constant")
     assert re.findall(r"::(seeds/.*)", collected.output) == ["seeds/fetched-variable", "seeds/fetched-result"]
     assert not collected.out.exists()
-    stopped = pytest_harness(*seeds, "--no-known", "-x", "--junitxml", "own.xml")
+    stopped = run_pytest(*seeds, "--no-known", "-x", "--junitxml", "own.xml")
     assert (stopped.status, list(stopped.on("java"))) == (1, ["seeds/mutableVariablesTest"])
     assert "after is 9.0" in (tmp_path / "own.xml").read_text()

@@ -90,8 +90,8 @@ def test_a_symptom_ignores_rounding_but_not_a_late_element_or_an_order():
 def test_one_origin_is_one_finding_and_hides_no_other():
     add, mul = (Case(op, lambda _: [], suite="ops", op=op) for op in ("Add", "Mul"))
     thrown, wrong = judge(PLAIN, BROKE, gives(1.0)), judge(PLAIN, gives(2.0), gives(1.0))
-    assert cause_of(add, PLAIN, thrown) == cause_of(mul, PLAIN, thrown)
-    assert cause_of(add, PLAIN, wrong).finding("java") == "java-ops-Add"
+    assert cause_of(add, PLAIN, thrown, "java") == cause_of(mul, PLAIN, thrown, "java")
+    assert cause_of(add, PLAIN, wrong, "java").finding("java") == "java-ops-Add"
     assert Cause("../<b>/é", "").finding("java").replace("-", "").isalnum()
 
 

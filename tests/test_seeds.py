@@ -24,8 +24,8 @@ def assert_updates(results):
 
 
 @pytest.mark.parametrize("spec", ["java", "java@0.3.1"])
-def test_java_shows_the_known_fetched_variable(pytest_harness, spec):
-    done = pytest_harness("--binding", spec, "--suite", "seeds", "--no-reproducers")
+def test_java_shows_the_known_fetched_variable(run_pytest, spec):
+    done = run_pytest("--binding", spec, "--suite", "seeds", "--no-reproducers")
     assert done.status == 0, done.output
     assert "known: tensorflow/java#317" in done.output
     results = done.on("java")

@@ -22,6 +22,7 @@ class Expectations(Steps):
         super().__init__()
         self.tolerance: Tolerance | None = None
         self.cause = ""
+        self.title = ""
         self.remark = ""
         self.repeats = 1
         self.stable = True
@@ -51,6 +52,7 @@ class Expectations(Steps):
             self.remark,
             self.bindings,
             self.handover,
+            self.title,
         )
 
     def exact(self) -> None:

@@ -64,6 +64,8 @@ class Variant(Struct, frozen=True):
     """The only targets' bindings that this variant is about; the reference always runs it."""
     handover: Callable[[Mapping[str, Seen]], Program] | None = None
     """Makes a second program of what the first observed. The reference runs it, and the target answers for both."""
+    title: str = ""
+    """The title of `cause`; the default is the case's."""
 
 
 class Context(Protocol):

@@ -90,7 +90,7 @@ def _short(seen: dict[str, Seen]) -> str:
 def _failing(
     result: Result, case: Case, trial: Trial, target: Target, listed: Entry | None, covering: Entry | None, strict: bool
 ) -> Result:
-    cause = cause_of(case, trial.variant, trial.judgement)
+    cause = cause_of(case, trial.variant, trial.judgement, target.binding)
     project = next((binding for prefix, binding in _PROJECTS.items() if case.upstream.startswith(prefix)), None)
     result = structs.replace(
         result,

@@ -52,7 +52,7 @@ class Settler:
         done: dict[str, tuple[list[Trial], list[Result]]] = {}
         for seat, trials in chunk.trials:
             known = self._known(case, seat.target)
-            for key, group in self._new_findings(case, trials, known).items():
+            for key, group in _by_cause(case, _unknown(trials, known), seat.target).items():
                 self._confirm(case, group, seat, key)
                 attribute(case, _unknown(group, known), seat, self._bench, key)
             twin = self._bench.twin(seat) if seat.target.device != "cpu" else None
@@ -72,12 +72,6 @@ class Settler:
             if reference.id not in references:
                 references.add(reference.id)
                 yield reference.id, list(self._references_own(case, trials, reference))
-
-    def _new_findings(self, case: Case, trials: Sequence[Trial], known: KnownCase | None) -> dict[str, list[Trial]]:
-        groups = defaultdict(list)
-        for trial in _unknown(trials, known):
-            groups[cause_of(case, trial.variant, trial.judgement).name].append(trial)
-        return groups
 
     def _confirm(self, case: Case, trials: Sequence[Trial], seat: Seat, key: str) -> None:
         poisoned = confirm(trials, seat.lane, seat.reference.lane, seat.by, key)
@@ -105,6 +99,13 @@ class Settler:
 
 def _unknown(trials: Iterable[Trial], known: KnownCase | None) -> list[Trial]:
     return [trial for trial in trials if trial.judgement.failing and not known_entry(trial, known)]
+
+
+def _by_cause(case: Case, trials: Iterable[Trial], target: Target) -> dict[str, list[Trial]]:
+    groups = defaultdict(list)
+    for trial in trials:
+        groups[cause_of(case, trial.variant, trial.judgement, target.binding).name].append(trial)
+    return groups
 
 
 def _joined(result: Result, twin: Result) -> Result:

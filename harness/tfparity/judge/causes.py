@@ -6,11 +6,13 @@ import zlib
 from msgspec import Struct
 
 from tfparity.cases.records import Case, Variant
+from tfparity.judge import causes_dotnet
 from tfparity.judge.verdict import Judgement
 from tfparity.program import Failure
 
 _NOT_A_VALUE = ("symbolic tensor", "operation")
 _MAX_ID = 80
+_OWN_RULES = {"dotnet": causes_dotnet.shared_cause}
 
 
 class Cause(Struct, frozen=True):
@@ -28,6 +30,10 @@ class Cause(Struct, frozen=True):
 # Errors, as `verb: message`, that tell their cause whichever case meets them.
 _SIGNATURES = (
     (
+        r"^gradients\.of: .*close\(\) has been called on the Graph",
+        Cause("gradient-absent", "Asking for a gradient that is absent fails with an error about a closed graph"),
+    ),
+    (
         r"(?s)^functions\.call: .*must feed a value",
         Cause("function-captures", "A traced function is called without what it captured"),
     ),
@@ -42,7 +48,9 @@ _SIGNATURES = (
 )
 
 
-def cause_of(case: Case, variant: Variant, judgement: Judgement) -> Cause:
+def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -> Cause:
+    if binding in _OWN_RULES and (shared := _OWN_RULES[binding](case, variant, judgement)):
+        return Cause(*shared)
     observed, expected = judgement.observed.values(), judgement.expected.values()
     if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(
         type(s) is Failure for s in expected
@@ -55,7 +63,7 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement) -> Cause:
             for label in judgement.labels
         ):
             return cause
-    title = case.title or f"{case.op or case.name} does not behave as in Python"
+    title = variant.title or case.title or f"{case.op or case.name} does not behave as in Python"
     if declared := variant.cause or case.cause:
         return Cause(declared, title)
     if "symbolic tensor" in (judgement.observed.get(label) for label in judgement.labels):
