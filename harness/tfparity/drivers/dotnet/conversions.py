@@ -63,7 +63,7 @@ def natural(value: Any) -> Kind:
     elif is_a(value, "Tensorflow.Eager.EagerTensor"):
         name = TENSOR
     else:
-        return kind_of(reflect(type(raw(value))))
+        return kind_of(reflect(raw(value).__class__))
     return kind_of(reflect(bare(name)))
 
 
@@ -144,7 +144,7 @@ def _of_sequence(items: list[Any], wanted: Kind) -> Conversion | None:
 
 
 def _of_object(value: Any, wanted: Kind) -> Conversion | None:
-    distance = _distance(type(raw(value)), wanted.type)
+    distance = _distance(raw(value).__class__, wanted.type)
     if distance is not None:
         return Conversion(distance, lambda: value)
     if wanted.name == TENSOR and (is_a(value, "Tensorflow.ResourceVariable") or is_a(value, "Tensorflow.RefVariable")):
