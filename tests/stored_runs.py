@@ -1,8 +1,6 @@
 """Result folders made from records, for the tests of everything that reads one."""
 
 import contextlib
-import subprocess
-import sys
 
 from msgspec import structs
 
@@ -55,10 +53,3 @@ def store(path, results, files=None, **fields):
         folder.append(results)
         folder.write_run(structs.replace(run, **{"complete": True, "reference": target(PYTHON)} | fields))
     return path
-
-
-def tfparity(*arguments, **options):
-    command = [sys.executable, "-m", "tfparity", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert "Traceback" not in done.stderr, done.stderr
-    return done

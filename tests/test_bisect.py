@@ -1,7 +1,7 @@
 """`tfparity bisect` and `tfparity diff` on real releases, either side of the fix for a target named `x:0`."""
 
 import pytest
-from stored_runs import result, store, tfparity
+from stored_runs import result, store
 
 from tfparity.commands._bisection import bisect
 from tfparity.engine.options import Options
@@ -12,12 +12,12 @@ from tfparity.results.folder import read_results
 VARIANT = "tensors/session-target/tensor-name"
 
 
-def test_bisect_and_diff_tell_the_fix(tmp_path):
+def test_bisect_and_diff_tell_the_fix(tfparity, tmp_path):
     out = tmp_path / "out"
     store(out, [result(VARIANT, "violates", variant="tensor-name", finding="java-named-target")])
     done = tfparity("bisect", "java-named-target", "--binding=java@1.1.0", "--binding=java@0.3.1", "--out", out)
-    assert done.returncode == 0, done.stderr
-    assert "fixed in 1.1.0 (violates -> match)" in done.stdout
+    assert done.status == 0, done.output
+    assert "fixed in 1.1.0 (violates -> match)" in done.output
     old, new = results = sorted(read_results(out), key=lambda each: each.target)
     assert [each.case for each in results] == [VARIANT, VARIANT]
     comparison = compare(store(tmp_path / "old", [old]), store(tmp_path / "new", [new]), str.__eq__)

@@ -1,7 +1,7 @@
 """`tfparity diff`, and the history that `tfparity bisect` tells."""
 
 import pytest
-from stored_runs import DOTNET, JAVA, result, store, tfparity
+from stored_runs import DOTNET, JAVA, result, store
 
 from tfparity.errors import UsageError
 from tfparity.judge.symptoms import same_symptom
@@ -64,12 +64,12 @@ def test_an_interrupted_new_run_does_not_pass(tmp_path):
     assert compared(tmp_path, [result("ops/a", target=OLD)], [result("ops/a")], complete=False).exit_status == 3
 
 
-def test_the_command_names_what_broke_and_obeys_no_control_character(tmp_path):
+def test_the_command_names_what_broke_and_obeys_no_control_character(tfparity, tmp_path):
     old = store(tmp_path / "old", [result("ops/a", target=OLD)])
     new = store(tmp_path / "new", [result("ops/a", "differs", message="red \x1b[31m")])
     done = tfparity("diff", old, new)
-    assert done.returncode == 1
-    assert "Broke\n  ops/a   match -> differs   java-a, layer binding\n      now: red \\x1b[31m" in done.stdout
+    assert done.status == 1
+    assert "Broke\n  ops/a   match -> differs   java-a, layer binding\n      now: red \\x1b[31m" in done.output
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 """`tfparity issue` and `tfparity findings`."""
 
-import os
 import socket
 
 import pytest
-from stored_runs import DOTNET, JAVA, PYTHON, result, store, tfparity
+from stored_runs import DOTNET, JAVA, PYTHON, result, store
 
 from tfparity.errors import UsageError
 from tfparity.reports.catalogue import catalogue
@@ -80,17 +79,17 @@ def test_the_newest_release_is_reported_unless_another_is_named(tmp_path):
         written(tmp_path, "java-sun")
 
 
-def test_nothing_about_the_person_or_the_machine_is_printed(tmp_path):
+def test_nothing_about_the_person_or_the_machine_is_printed(tfparity, tmp_path, monkeypatch):
     home, host = tmp_path / "people/runner", socket.gethostname()
     private = f"{home}/m.pb /home/elsewhere/x runner@{host} s3cr3t_value https://me:pw@mirror.test CI_TOKEN=older"
     failing = result("ops/sum", "crash", f"java@{home}/jars/cpu", message=private, log=private, evidence=private)
     folder = store(tmp_path / "run", [failing], {"Repro.java": f'session.runner().feed("{private}");'})
-    done = tfparity(
-        "issue", folder, "java-sum", env=os.environ | {"HOME": str(home), "USER": "runner", "MY_TOKEN": "s3cr3t_value"}
-    )
-    assert "session.runner().feed(" in done.stdout
+    for name, value in {"HOME": str(home), "USER": "runner", "MY_TOKEN": "s3cr3t_value"}.items():
+        monkeypatch.setenv(name, value)
+    done = tfparity("issue", folder, "java-sum")
+    assert "session.runner().feed(" in done.output
     for secret in (str(home), "elsewhere", "runner@", f"@{host}", "s3cr3t", "me:pw", "older", "jars"):
-        assert secret not in done.stdout
+        assert secret not in done.output
 
 
 def test_nothing_of_a_users_model_is_printed(tmp_path):

@@ -1,7 +1,7 @@
 """`tfparity report`: shards, separate runs, and folders that are damaged or unfinished."""
 
 import pytest
-from stored_runs import DOTNET, JAVA, result, store, tfparity
+from stored_runs import DOTNET, JAVA, result, store
 
 from tfparity.errors import UsageError
 from tfparity.reports.merge import report
@@ -16,11 +16,11 @@ def shard(tmp_path, index, count=2, name=None, selection="same", **fields):
     return store(tmp_path / (name or f"s{index}"), results, FILES, shard=(index, count), selection=selection, **fields)
 
 
-def test_shards_merge_into_one_run_with_their_reproducers(tmp_path):
+def test_shards_merge_into_one_run_with_their_reproducers(tfparity, tmp_path):
     first = shard(tmp_path, 1, coverage=(Coverage(JAVA, "ops", ("Abs",), {}, {"Add": "not selected", "Cos": "why"}),))
     second = shard(tmp_path, 2, coverage=(Coverage(JAVA, "ops", ("Add",), {}, {"Abs": "not selected", "Cos": "why"}),))
     out = tmp_path / "all"
-    assert tfparity("report", first, second, "--out", out).returncode == 1
+    assert tfparity("report", first, second, "--out", out).status == 1
     run = load_run(out)
     (finding,) = run.findings
     assert (run.shard, run.complete, run.counts) == (None, True, {JAVA: {"ops": {"match": 2, "differs": 2}}})
@@ -64,11 +64,11 @@ def test_runs_that_disagree_and_merging_onto_a_source_are_refused(tmp_path):
     assert [r.verdict for r in read_results(good)] == ["match"]
 
 
-def test_an_interrupted_run_renders_marked_as_partial(tmp_path):
+def test_an_interrupted_run_renders_marked_as_partial(tfparity, tmp_path):
     store(tmp_path, [result("ops/a"), result("ops/b", "differs")], complete=False)
     with (tmp_path / "results.jsonl").open("a") as file:
         file.write('{"case": "ops/cut')
-    assert tfparity("report", tmp_path).returncode == 3
+    assert tfparity("report", tmp_path).status == 3
     for name in ("report.html", "junit.xml", "summary.md"):
         written = (tmp_path / name).read_text()
         assert "Partial" in written

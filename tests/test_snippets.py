@@ -1,10 +1,8 @@
 """`tfparity snippet`, with real compilers and real releases."""
 
-import os
 import textwrap
 
 import pytest
-from stored_runs import tfparity
 
 from tfparity.errors import UsageError
 from tfparity.provision.install import install
@@ -57,14 +55,14 @@ def endings(tmp_path, text, *bindings, timeout=120):
     return {r.case.removeprefix("snippet/"): (r.verdict, r.message) for r in read_results(tmp_path / "out")}
 
 
-def test_one_release_shows_the_values_and_another_the_compilers_message(tmp_path):
+def test_one_release_shows_the_values_and_another_the_compilers_message(tfparity, tmp_path):
     out = tmp_path / "out"
     done = tfparity("snippet", saved(tmp_path, METHOD), "--binding=java@0.3.1", "--binding=java@1.1.0", "--out", out)
     old, new = read_results(out)
-    assert (done.returncode, old.verdict, new.verdict) == (1, "violates", "unsupported")
+    assert (done.status, old.verdict, new.verdict) == (1, "violates", "unsupported")
     assert (old.expected, old.observed) == ({"value": "4.0"}, {"value": "10.0"})
-    assert "expected: <4.0> but was: <10.0>" in done.stdout
-    assert "cannot find symbol: method init()" in done.stdout
+    assert "expected: <4.0> but was: <10.0>" in done.output
+    assert "cannot find symbol: method init()" in done.output
     run = load_run(out)
     assert [(t.core, t.placement[-12:]) for t in run.targets] == [("2.4.1", "device:CPU:0"), ("2.18.0", "device:CPU:0")]
     assert METHOD.strip() in (out / run.findings[0].reproducer).read_text()
@@ -106,9 +104,7 @@ def test_a_snippet_that_hangs_is_stopped(tmp_path):
     assert endings(tmp_path, "Thread.sleep(1_000_000);", "java", timeout=1)["statements"][0] == "timeout"
 
 
-def test_csharp_runs_with_our_assertions(tmp_path):
-    if not (build := os.environ.get("TFPARITY_TEST_DOTNET")):
-        pytest.skip("TFPARITY_TEST_DOTNET does not name a folder of TensorFlow.NET's assemblies")
+def test_csharp_runs_with_our_assertions(tmp_path, dotnet_spec):
     text = """
         using Microsoft.VisualStudio.TestTools.UnitTesting;
         using static Tensorflow.KerasApi;
@@ -120,12 +116,12 @@ def test_csharp_runs_with_our_assertions(tmp_path):
             [Fact] public async Task Later() { await Task.Yield(); Debug.Assert(Sum() < 0, "negative"); }
           }
         }"""
-    assert endings(tmp_path, text, f"dotnet@{build}") == {
+    assert endings(tmp_path, text, dotnet_spec) == {
         "Right": ("match", "passes"),
         "Wrong": ("violates", "fails: expected: <4> but was: <3>"),
         "Later": ("violates", "fails: negative"),
     }
-    assert endings(tmp_path, "var x = tf.no_such_op();", f"dotnet@{build}")["statements"][0] == "unsupported"
+    assert endings(tmp_path, "var x = tf.no_such_op();", dotnet_spec)["statements"][0] == "unsupported"
 
 
 @pytest.mark.parametrize(
@@ -154,7 +150,7 @@ def test_the_methods_to_run_are_found(binding, code, methods):
         ("void takes(int x) { go(); }", ["java"], "nothing to run"),
         (METHOD.encode("utf-16"), ["java"], "not UTF-8"),
         (METHOD * 1000, ["java"], "longer than"),
-        (METHOD, ["dotnet"], "is Java"),
+        (METHOD, ["dotnet"], "reads as Java"),
         (METHOD, ["python"], "Java or C#"),
         ("go();", [], "cannot tell"),
     ],

@@ -19,7 +19,7 @@ _MATRIX_ROWS = 12
 _LOG_LINES = 60
 _HAPPENS = {
     "differs": "the outcome differs from the reference's",
-    "violates": "something that should always hold does not",
+    "violates": "the outcome is wrong",
     "crash": "the process dies",
     "timeout": "the process hangs",
     "flaky": "the outcome changes from one fresh process to the next",
@@ -118,7 +118,7 @@ def _current(sample: Result, own: list[Result]) -> str:
 
 def _expected(sample: Result, run: Run) -> str:
     wanted = values.expected_text(sample)
-    source = "What should hold"
+    source = "It should give"
     if sample.verdict == "differs" and run.reference:
         twin = sample.layer == "device"
         source = "The same as on the CPU" if twin else f"The same as from {_name(run.reference)}"
@@ -170,7 +170,7 @@ def _layer(finding: Finding, target: TargetInfo, repository: str, private: bool)
         )
     elif finding.layer == "core-version":
         advice = "No binding is at fault, and a newer core may have changed this on purpose."
-    return document(f"Layer: **{finding.layer}** ({outline.LAYERS[finding.layer]}).{evidence}", advice).strip()
+    return document(f"Layer: **{finding.layer}**.{evidence}", advice).strip()
 
 
 def _matrix(related: list[Result], targets: dict[str, TargetInfo], private: bool) -> str:

@@ -60,7 +60,8 @@ def _side(own: dict[str, Shown], others: dict[str, Shown], label: str) -> Side |
 def as_text(result: Result) -> str:
     lines = []
     for label, expected, observed in pairs(result):
-        lines += [label, f"  expected: {_line(expected)}", f"  actual:   {_line(observed)}"]
+        sides = ("expected:", expected), ("actual:  ", observed)
+        lines += [label, *(f"  {name} {_line(side)}" for name, side in sides if side)]
     return "\n".join(lines)
 
 
@@ -68,9 +69,7 @@ def expected_text(result: Result) -> str:
     return "\n".join(f"{label}: {_line(expected)}" for label, expected, _ in pairs(result) if expected)
 
 
-def _line(side: Side | None) -> str:
-    if side is None:
-        return "(nothing)"
+def _line(side: Side) -> str:
     start = f"from element {side.offset}: " if side.offset else ""
     elements = start + ", ".join(side.elements) + (", …" if side.more else "")
     return f"{side.kind} = {elements}" if side.kind else elements

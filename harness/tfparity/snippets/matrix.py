@@ -3,6 +3,7 @@
 import contextlib
 import os
 import platform
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,10 +21,11 @@ from tfparity.results.records import FORMAT, NotRun, Result, Run
 from tfparity.results.tally import Tally
 from tfparity.snippets import pasted
 from tfparity.snippets.anatomy import Anatomy, dissect
-from tfparity.snippets.trial import Trial, try_on
+from tfparity.snippets.trial import Trial, prepare, result_of
 from tfparity.target import Spec
 
 _LANGUAGES = {"java": "Java", "dotnet": "C#"}
+_SIDE_BY_SIDE = 4
 
 
 def run_snippet(
@@ -36,7 +38,7 @@ def run_snippet(
 ) -> Run:
     for device in set(devices) - {"cpu", "gpu"}:
         raise UsageError(f"a snippet runs on cpu or gpu, not on {device!r}")
-    specs, anatomy = _prepare(file, bindings)
+    specs, anatomy = _read(file, bindings)
     chosen = [(spec, device) for spec in specs for device in dict.fromkeys(devices or ["cpu"])]
     started, tally = time.monotonic(), Tally()
     sources: dict[str, str] = {}
@@ -47,25 +49,24 @@ def run_snippet(
         f"{platform.system()} {platform.machine()}",
         (),
     )
-    # Releases that share a card would take its memory from each other.
-    pool = ThreadPoolExecutor(1 if "gpu" in devices else min(4, len(os.sched_getaffinity(0))))
-    with contextlib.closing(ResultFolder(out)) as folder, contextlib.ExitStack() as stack:
-        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        for number, trial in enumerate(pool.map(lambda each: _attempt(each[0], each[1], anatomy, timeout), chosen)):
-            if number == 0:  # Not before: a mistake in a path must not cost the earlier results.
-                folder.clear()
-                folder.append(())
-            if isinstance(trial, NotRun):
-                run = structs.replace(run, not_run=(*run.not_run, trial))
-            else:
-                run = structs.replace(run, targets=(*run.targets, trial.target))
-                path = f"sources/{number + 1}-{trial.target.binding}-{trial.target.version}/{trial.source.name}"
-                folder.write(sources.setdefault(trial.target.id, path), trial.source.text)
-                folder.append(trial.results)
-                for result in trial.results:
-                    tally.add(result)
-                    tell(result)
-            folder.write_run(run)
+    with contextlib.closing(ResultFolder(out)) as folder, tempfile.TemporaryDirectory(prefix="tfparity-") as scratch:
+        with ThreadPoolExecutor(min(_SIDE_BY_SIDE, len(os.sched_getaffinity(0)))) as pool:
+            prepared = list(pool.map(lambda each: _attempt(each[0], each[1], anatomy, Path(scratch)), chosen))
+        trials = [each for each in prepared if isinstance(each, Trial)]
+        not_run = tuple(each for each in prepared if isinstance(each, NotRun))
+        run = structs.replace(run, targets=tuple(trial.info for trial in trials), not_run=not_run)
+        folder.clear()
+        folder.append(())
+        folder.write_run(run)
+        # One at a time: releases would take a card's memory from each other, and an interrupt must reach the snippet.
+        for number, trial in enumerate(trials, 1):
+            sources[trial.info.id] = f"sources/{number}-{trial.info.binding}-{trial.info.version}/{trial.source.name}"
+            folder.write(sources[trial.info.id], trial.source.text)
+            for entry in anatomy.entries:
+                result = result_of(trial, anatomy, entry, timeout)
+                folder.append([result])
+                tally.add(result)
+                tell(result)
 
         findings = tuple(structs.replace(f, reproducer=sources[f.target], verified=True) for f in tally.findings())
         counts = tally.counts()
@@ -84,7 +85,7 @@ def run_snippet(
     return run
 
 
-def _prepare(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
+def _read(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
     code, fence = pasted.code_of(pasted.read(file))
     written_for = pasted.binding_of(file, code, fence)
     specs = list(dict.fromkeys(map(parse_spec, bindings or filter(None, [written_for]))))
@@ -98,12 +99,15 @@ def _prepare(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
     if not specs:
         raise UsageError(f"cannot tell whether {file} is Java or C#: give --binding java or --binding dotnet")
     if written_for and written_for not in asked:
-        raise UsageError(f"{file} is {_LANGUAGES[written_for]}, so it needs --binding {written_for}")
+        raise UsageError(
+            f"{file} reads as {_LANGUAGES[written_for]}, which needs --binding {written_for}; "
+            "if it is not, say so with the extension .java or .cs"
+        )
     return specs, anatomy
 
 
-def _attempt(spec: Spec, device: str, anatomy: Anatomy, timeout: float) -> Trial | NotRun:
+def _attempt(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Trial | NotRun:
     try:
-        return try_on(spec, device, anatomy, timeout)
+        return prepare(spec, device, anatomy, scratch)
     except SetupError as error:
         return NotRun(f"{spec}/{device}", str(error))

@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import re
-import tempfile
 from pathlib import Path
 
 from msgspec import Struct
@@ -26,26 +25,28 @@ _LOG_LIMIT = 8000
 
 
 class Trial(Struct, frozen=True):
-    target: TargetInfo
+    """A snippet that is ready to run on one target."""
+
+    target: Target
+    info: TargetInfo
     source: toolchain.Source
-    results: list[Result]
+    built: toolchain.Built
 
 
-def try_on(spec: Spec, device: str, anatomy: Anatomy, timeout: float) -> Trial:
+def prepare(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Trial:
     target = Target(install(spec, device), device)
-    source = importlib.import_module(f"{__package__}.{spec.binding}").source(anatomy, target.install)
+    whole = importlib.import_module(f"{__package__}.{spec.binding}").source(anatomy, target.install)
+    usage = "".join(f"// Run with the arguments: {entry.holder} {entry.method}\n" for entry in anatomy.entries)
+    source = toolchain.Source(whole.name, usage + whole.text)
     # The snippet is not touched, so a worker with the same environment proves the device; it loads while we compile.
-    with contextlib.closing(Host(target)) as host, tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
-        (built,) = toolchain.build(target.install, [source], Path(folder))
+    with contextlib.closing(Host(target)) as host:
+        (built,) = toolchain.build(target.install, [source], scratch)
         with contextlib.closing(host.worker()) as worker:
             about = read_about(target, next(worker.run([ABOUT])))
-        host.close()
-        require_device(target, about)
-        results = [_result(target, anatomy, entry, built, timeout) for entry in anatomy.entries]
-    info = TargetInfo(
-        target.id, spec.binding, target.install.version, about.core, device, about.placement, about.runtime
-    )
-    return Trial(info, source, results)
+    require_device(target, about)
+    version = target.install.version
+    info = TargetInfo(target.id, spec.binding, version, about.core, device, about.placement, about.runtime)
+    return Trial(target, info, source, built)
 
 
 class _Ending(Struct, frozen=True):
@@ -55,7 +56,8 @@ class _Ending(Struct, frozen=True):
     expected: dict[str, Shown] | str = "passes"
 
 
-def _result(target: Target, anatomy: Anatomy, entry: Entry, built: toolchain.Built, timeout: float) -> Result:
+def result_of(trial: Trial, anatomy: Anatomy, entry: Entry, timeout: float) -> Result:
+    target, built = trial.target, trial.built
     if built.command:
         ran = toolchain.run(target, toolchain.Built((*built.command, entry.holder, entry.method)), timeout)
         printed, *told = _TOLD.split(ran.stdout)
