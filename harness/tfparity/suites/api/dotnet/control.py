@@ -14,7 +14,7 @@ _WRITES = [on(VECTOR, -VECTOR, size=2), on(VECTOR, -VECTOR, size=0, dynamic_size
 def generate(context: Context) -> Iterator[Case]:
     three = constant(3.0)
     branches = (lambda: tf.multiply(three, three), lambda: tf.negative(three))
-    tests = [on(tensor(test), *branches).through("cond-takes-false-branch", "graph", "fed") for test in (True, False)]
+    tests = [on(tensor(test), *branches).through("branch-result", "graph", "fed") for test in (True, False)]
     yield mirror(tf.cond, *tests, modes=RANKED)
     doubling = (lambda x: tf.less(x, constant(20.0)), lambda x: tf.add(x, x))
     yield mirror(
