@@ -1,20 +1,16 @@
 """The api suite's cases for TensorFlow.NET, against a real build and a real Python."""
 
-import importlib
-import os
-import pkgutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tfparity.cases import Case
 from tfparity.cases.arrays import to_numpy
+from tfparity.engine.selection import suite_cases
 from tfparity.execution.host import Host
 from tfparity.judge.verdict import judge
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
-from tfparity.suites.api import dotnet as suite
 from tfparity.suites.api.dotnet._calls import tf
 from tfparity.suites.api.dotnet._inputs import numbers, tensor
 from tfparity.suites.api.dotnet._mirror import EAGER, mirror, on, refused
@@ -42,20 +38,14 @@ def in_python():
 
 
 @pytest.fixture(scope="module")
-def in_dotnet():
-    if not (folder := os.environ.get("TFPARITY_TEST_DOTNET")):
-        pytest.skip("TFPARITY_TEST_DOTNET names no folder with a TensorFlow.NET build")
-    yield from serve(f"dotnet@{folder}")
+def in_dotnet(dotnet_spec):
+    yield from serve(dotnet_spec)
 
 
 @pytest.fixture(scope="module")
 def variants():
     """By case."""
-    cases = []
-    for module in pkgutil.iter_modules(suite.__path__):
-        if not module.name.startswith("_"):
-            names = vars(importlib.import_module(f"{suite.__name__}.{module.name}"))
-            cases += [*names["generate"](None), *(value for value in names.values() if isinstance(value, Case))]
+    cases = [case for case in suite_cases("api", None) if case.bindings == ("dotnet",)]
     assert len({case.name for case in cases}) == len(cases)
     return {case.name: list(case.variants(None)) for case in cases}
 
