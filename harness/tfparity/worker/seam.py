@@ -1,43 +1,38 @@
 """The recording seam. A driver reaches its binding only through `expose`, so every host call can be recorded.
 
-Outside a recording `expose` returns its argument, and an ordinary run pays nothing. Inside one it returns a proxy, and
-so does every call on a proxy. Code that only inspects a host object (`isinstance`, reflection) unwraps it with `raw`.
+Outside a recording these functions return their argument, and an ordinary run pays nothing. Inside one `expose` returns
+a proxy, and so does every call on a proxy. Code that only inspects a host object (reflection) unwraps it with `raw`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from msgspec import json
+if TYPE_CHECKING:
+    from tfparity.worker.recording.recorder import Recorder
 
-_emit: Callable[[bytes], None] | None = None
-
-
-class Proxy:
-    def __init__(self, value: Any, path: str) -> None:
-        self._value = value
-        self._path = path
-
-    def __getattr__(self, name: str) -> Any:
-        return expose(getattr(self._value, name), f"{self._path}.{name}")
-
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        assert _emit is not None
-        _emit(json.encode(self._path))
-        return expose(self._value(*map(raw, arguments), **{k: raw(v) for k, v in keywords.items()}), f"{self._path}()")
+_recorder: Recorder | None = None
 
 
-def start(language: str, emit: Callable[[bytes], None]) -> None:
+def start(language: str, emit: Callable[[bytes], None]) -> Recorder:
     """Records from now on. Called before the driver is made, in a worker that then runs one program."""
-    global _emit
-    _emit = emit
+    from tfparity.worker.recording.recorder import Recorder
+
+    global _recorder
+    _recorder = Recorder(language, emit)
+    return _recorder
 
 
 def expose(value: Any, path: str) -> Any:
     """A root of the binding's API, such as a module or a class, under the name that its users write."""
-    if _emit is None or value is None or isinstance(value, str | bytes | int | float):
-        return value
-    return Proxy(value, path)
+    return value if _recorder is None else _recorder.expose(value, path)
+
+
+def adopt(value: Any) -> Any:
+    """A host array that the driver made by itself and will read or write later, so that this is recorded too."""
+    return value if _recorder is None else _recorder.adopt(value)
 
 
 def raw(value: Any) -> Any:
-    return value._value if type(value) is Proxy else value
+    return value if _recorder is None else _recorder.inspect(value)

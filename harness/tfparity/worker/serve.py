@@ -1,5 +1,6 @@
 """A worker's loop: read a batch, and answer each program as soon as it has run."""
 
+import functools
 import os
 import socket
 import traceback
@@ -20,12 +21,11 @@ def serve(start_driver: Callable[[Target], Driver], target: Target, channel: soc
     driver: Driver | None = None
     while header := stream.read(HEADER.size):
         batch = msgpack.decode(stream.read(HEADER.unpack(header)[0]), type=Batch)
-        if batch.record:
-            seam.start(target.driver, lambda record: send(channel, encode(Trace(record))))
+        interpreter = _recording(target, channel) if batch.record else Interpreter
         for program in batch.programs:
             try:
                 driver = driver or start_driver(target)
-                outcome = Interpreter(driver, target).run(decode_program(program))
+                outcome = interpreter(driver, target).run(decode_program(program))
             except Exception:
                 outcome = Outcome("harness-error", detail=traceback.format_exc(), spent=True)
             if log := log_tail(2):
@@ -34,3 +34,10 @@ def serve(start_driver: Callable[[Target], Driver], target: Target, channel: soc
             send(channel, encode(outcome))
             if outcome.spent:
                 return
+
+
+def _recording(target: Target, channel: socket.socket) -> Callable[[Driver, Target], Interpreter]:
+    from tfparity.worker.recording.interpreter import RecordingInterpreter
+
+    recorder = seam.start(target.driver, lambda record: send(channel, encode(Trace(record))))
+    return functools.partial(RecordingInterpreter, recorder)

@@ -1,0 +1,17 @@
+"""Constants as a user would write them. A reproducer tries this route first, since it reads best."""
+
+from typing import Any
+
+from tfparity.drivers.python import tensors
+from tfparity.drivers.python.driver import Driver
+from tfparity.program import Array
+
+_LONGEST = 256
+
+
+def constant(d: Driver, array: Array) -> Any:
+    values = tensors.content(d, array)
+    if array.dtype not in ("float32", "int32", "bool") or not 0 < values.size <= _LONGEST:
+        return tensors.constant(d, array)
+    # Through its text, 0.1 in a float32 stays 0.1.
+    return d.tf.constant((values.astype(str).astype(float) if array.dtype == "float32" else values).tolist())

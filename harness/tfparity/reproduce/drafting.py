@@ -1,0 +1,65 @@
+"""From a recording to the files of a reproducer."""
+
+import importlib
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tfparity.program import Outcome
+from tfparity.reproduce import transcript
+from tfparity.reproduce.printing.printer import Printer, Script
+from tfparity.reproduce.printing.tidying import Style, tidy
+from tfparity.reproduce.printing.tree import Inexpressible, grow
+from tfparity.reproduce.specimen import Specimen
+from tfparity.target import Target
+from tfparity.worker.recording.events import Show, decode_event
+
+RACE_ROUNDS = 50
+_PRODUCTS = {"python": "TensorFlow", "java": "tensorflow-java", "dotnet": "TensorFlow.NET"}
+
+
+class Draft(Struct, frozen=True):
+    main: str
+    files: dict[str, str]
+    shows: dict[str, Show]
+
+
+def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome, style: Style) -> Draft:
+    script = Script(
+        (f"{title}.", f"With {_product(target)}: {specimen.judgement.message}."),
+        transcript.EXPECTED + transcript.expectation(specimen, target.binding),
+        transcript.SURVIVED if specimen.fatal else "",
+        RACE_ROUNDS if specimen.racing and recorded.status == "ran" else 1,
+    )
+    return _draft(target, recorded, style, specimen.labels, specimen.culprit, script)
+
+
+def twin(specimen: Specimen, reference: Target, recorded: Outcome) -> Draft:
+    script = Script((f"The same steps with {_product(reference)}, for comparison.",))
+    labels = specimen.twin_labels if recorded.status == "ran" else ()
+    if recorded.failure and not set(labels) <= recorded.seen.keys():
+        labels = ("error",)
+    return _draft(reference, recorded, Style(tidy=True, exact=False), labels, specimen.culprit, script)
+
+
+def _draft(
+    target: Target, recorded: Outcome, style: Style, labels: Sequence[str], culprit: str, script: Script
+) -> Draft:
+    if recorded.status in ("unsupported", "harness-error"):
+        raise Inexpressible(f"recording it ended as {recorded.status}: {recorded.detail.strip().splitlines()[-1]}")
+    events = list(map(decode_event, recorded.trace))
+    shows = {event.label: event for event in events if isinstance(event, Show)}
+    if missing := [label for label in labels if label not in shows]:
+        raise Inexpressible(f"the recorded run did not observe {missing[0]}")
+    tree = grow(events, transcript.captions(labels, culprit))
+    tidy(tree, style, finished=bool(labels))
+    printer: Printer = importlib.import_module(f"tfparity.reproduce.printing.{target.binding}").Language(
+        target, tree, style
+    )
+    running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {printer.command}"
+    source = printer.source(Script((*script.comments, running), script.expected, script.closing, script.rounds))
+    return Draft(printer.file, {printer.file: source, **printer.project()}, shows)
+
+
+def _product(target: Target) -> str:
+    return f"{_PRODUCTS[target.binding]} {target.install.version}"

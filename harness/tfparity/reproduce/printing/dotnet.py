@@ -1,0 +1,111 @@
+"""A reproducer as top-level C# statements, with their project file."""
+
+import re
+from collections.abc import Set
+from xml.sax.saxutils import escape
+
+from tfparity.locations import project
+from tfparity.provision.dotnet import OURS
+from tfparity.provision.releases import nearest
+from tfparity.reproduce.printing.printer import Printer
+from tfparity.reproduce.printing.tree import Block, Inexpressible, Line
+from tfparity.worker.recording.events import BREAK, Code, Name
+from tfparity.worker.recording.quoting import csharp_text
+
+_PROJECT = """\
+<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <OutputType>Exe</OutputType>
+    <TargetFramework>net8.0</TargetFramework>
+    <RollForward>Major</RollForward>
+    <InvariantGlobalization>true</InvariantGlobalization>
+  </PropertyGroup>
+  <ItemGroup>
+    <PackageReference Include="TensorFlow.NET" Version="{version}" />
+    <PackageReference Include="SciSharp.TensorFlow.Redist{gpu}" Version="{core}" />
+  </ItemGroup>
+</Project>
+"""
+
+
+class Language(Printer):
+    file = "Repro.cs"
+    command = "dotnet run"
+    indent = "    "
+    comment = "//"
+    taken = frozenset({"tf"})
+    _classes: Set[str] = frozenset()
+    """Those of the `dotnet` project that the driver called. They become part of the program."""
+
+    def whole(self, comments: list[str], body: list[str]) -> list[str]:
+        for name in sorted(self._classes):
+            usings, _, declaration = (
+                (project("dotnet") / f"{name}.cs").read_text("utf-8").partition(f"namespace {OURS};")
+            )
+            self.imports.update(re.findall(r"using (.*);", usings))
+            self.helpers[declaration.strip()] = None
+        homes = sorted({"System", *self.imports}, key=lambda home: (home.startswith("static "), home))
+        helpers = [line for helper in self.helpers for line in ("", helper)]
+        return [*(f"using {home};" for home in homes), "", *comments, *body, *helpers]
+
+    def project(self) -> dict[str, str]:
+        version, gpu = self.target.install.version, "-Linux-GPU" if self.target.device == "gpu" else ""
+        return {"Repro.csproj": _PROJECT.format(version=escape(version), gpu=gpu, core=nearest("dotnet", version).core)}
+
+    def imported(self, name: Name) -> str:
+        if name.home == OURS:
+            self._classes = {*self._classes, name.text}
+            return name.text
+        if self.style.exact and not name.home.startswith("static "):
+            return f"{name.home}.{name.text}"
+        self.imports.add(name.home)
+        return name.text
+
+    def bind(self, line: Line) -> list[str]:
+        value = self.expression(line.code)
+        return [f"{'' if line.value in self.escaping else 'var '}{self.name(line)} = {value};"]
+
+    def declare_outside(self, line: Line) -> list[str]:
+        return [
+            f"{self.expression(line.returned.type if line.returned else ()) or 'object'} {self.name(line)} = default;"
+        ]
+
+    def discard(self, line: Line) -> list[str]:
+        text = self.expression(line.code)
+        return [f"{text};" if line.role == "effect" or (text.endswith(")") and not line.loose) else f"_ = {text};"]
+
+    def printing(self, caption: str, code: Code = ()) -> list[str]:
+        return [f"Console.WriteLine({csharp_text(caption)}{f' + {BREAK}{self.expression(code)}' if code else ''});"]
+
+    def reporting(self, lines: list[str], caption: str) -> list[str]:
+        return [
+            "try",
+            *self._braced(lines),
+            "catch (Exception error)",
+            *self._braced(self.printing(caption, ("error",))),
+        ]
+
+    def ignoring(self, lines: list[str]) -> list[str]:
+        return ["try", *self._braced(lines), "catch (Exception) { }"]
+
+    def block(self, block: Block) -> list[str]:
+        counter = self.fresh.new("i")
+        opening = f"for (var {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++)"
+        return [opening, *self._braced(self.statements(block))]
+
+    def callback(self, block: Block | None) -> str:
+        if block is None:
+            return 'delegate { throw new InvalidOperationException("never called"); }'
+        names = self.parameters(block)
+        head = names[0] if len(names) == 1 else f"({', '.join(names)})"
+        lines = self.statements(block)
+        if block.code and not lines:
+            return f"{head} => {self.expression(block.code)}"
+        if block.code:
+            lines.append(f"return {self.expression(block.code)};")
+        elif not block.finished:
+            lines.append('throw new InvalidOperationException("the call above did not fail");')
+        return "\n".join([f"{head} =>", *self._braced(lines)])
+
+    def _braced(self, lines: list[str]) -> list[str]:
+        return ["{", *self.indented(lines), "}"]

@@ -1,0 +1,133 @@
+"""A reproducer as one Java class, with its `pom.xml`."""
+
+import re
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from tfparity.provision.releases import nearest
+from tfparity.reproduce.printing.printer import Printer
+from tfparity.reproduce.printing.tree import Block, Inexpressible, Item, Line
+from tfparity.worker.recording.events import BREAK, Code, Name, Use
+from tfparity.worker.recording.quoting import java_text
+
+_POM = """\
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>repro</groupId>
+  <artifactId>repro</artifactId>
+  <version>1</version>
+  <properties>
+    <maven.compiler.source>11</maven.compiler.source>
+    <maven.compiler.target>11</maven.compiler.target>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <exec.mainClass>Repro</exec.mainClass>
+    <exec.cleanupDaemonThreads>false</exec.cleanupDaemonThreads>
+  </properties>
+  <dependencies>
+{}
+  </dependencies>
+  <build>
+    <sourceDirectory>.</sourceDirectory>
+  </build>
+</project>
+"""
+
+
+class Language(Printer):
+    file = "Repro.java"
+    command = "mvn -q compile exec:java"
+    indent = "  "
+    comment = "//"
+
+    def whole(self, comments: list[str], body: list[str]) -> list[str]:
+        imports = [f"import {home};" for home in sorted(self.imports) if home.rpartition(".")[0] != "java.lang"]
+        main = ["public static void main(String[] args) throws Exception {", *self.indented(body), "}"]
+        helpers = [line for helper in self.helpers for line in ("", helper)]
+        return [*imports, "", *comments, "public class Repro {", *self.indented([*main, *helpers]), "}"]
+
+    def project(self) -> dict[str, str]:
+        install = self.target.install
+        natives = "api" if "before-1.0" in nearest("java", install.version).profiles else "native"
+        platform = "linux-x86_64-gpu" if self.target.device == "gpu" else "linux-x86_64"
+        wanted = [
+            ("org.tensorflow", "tensorflow-core-api", install.version, ""),
+            ("org.tensorflow", f"tensorflow-core-{natives}", install.version, platform),
+        ]
+        if any(".framework." in home and ".proto." not in home for home in self.imports):
+            wanted.append(("org.tensorflow", "tensorflow-framework", install.version, ""))
+        for jar in install.settings["classpath"]:
+            if javacpp := re.fullmatch(r"javacpp-(.+)-linux-x86_64\.jar", Path(jar).name):
+                wanted.append(("org.bytedeco", "javacpp", javacpp[1], "linux-x86_64"))
+        return {"pom.xml": _POM.format("\n".join(map(_dependency, wanted)))}
+
+    def imported(self, name: Name) -> str:
+        package, _, simple = name.home.rpartition(".")
+        if package == "tfparity":
+            raise Inexpressible("it runs a compiled test, whose calls cannot be recorded")
+        if any(home != name.home and home.endswith(f".{simple}") for home in self.imports):
+            return f"{package}.{name.text}"
+        self.imports.add(name.home)
+        return name.text
+
+    def reference(self, value: int) -> str:
+        return super().reference(value) + (".get()" if value in self.escaping else "")
+
+    def bind(self, line: Line) -> list[str]:
+        value = self.expression(line.code)
+        return [
+            f"{self.name(line)}.set({value});" if line.value in self.escaping else f"var {self.name(line)} = {value};"
+        ]
+
+    def declare_outside(self, line: Line) -> list[str]:
+        holder = self.imported(Name("java.util.concurrent.atomic.AtomicReference", "AtomicReference"))
+        kind = self.expression(line.returned.type if line.returned else ()) or "Object"
+        return [f"var {self.name(line)} = new {holder}<{kind}>();"]
+
+    def discard(self, line: Line) -> list[str]:
+        text = self.expression(line.code)
+        return [f"{text};"] if line.role == "effect" or (text.endswith(")") and not line.loose) else self.bind(line)
+
+    def closes(self, line: Line, block: Block) -> bool:
+        explicit = (Use(line.value), ".close(")
+        closed = any(other.code[:2] == explicit for other in self.tree.lines().values())
+        scoped = block.kind != "callback" and line.value not in self.escaping
+        return bool(line.returned and line.returned.resource) and scoped and not closed
+
+    def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
+        opening = f"try ({self.bind(line)[0].removesuffix(';')}) {{"
+        return [opening, *self.indented(self.statements(block, rest)), "}"]
+
+    def printing(self, caption: str, code: Code = ()) -> list[str]:
+        return [f"System.out.println({java_text(caption)}{f' + {BREAK}{self.expression(code)}' if code else ''});"]
+
+    def reporting(self, lines: list[str], caption: str) -> list[str]:
+        report = [*self.printing(caption, ("error",)), "error.printStackTrace();"]
+        return ["try {", *self.indented(lines), "} catch (Throwable error) {", *self.indented(report), "}"]
+
+    def ignoring(self, lines: list[str]) -> list[str]:
+        return ["try {", *self.indented(lines), "} catch (Exception ignored) {", "}"]
+
+    def block(self, block: Block) -> list[str]:
+        counter = self.fresh.new("i")
+        opening = f"for (int {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++) {{"
+        return [opening, *self.indented(self.statements(block)), "}"]
+
+    def callback(self, block: Block | None) -> str:
+        if block is None:
+            raise Inexpressible("the binding never called one of its callbacks")
+        names = self.parameters(block)
+        head = names[0] if len(names) == 1 else f"({', '.join(names)})"
+        lines = self.statements(block)
+        if block.code and not lines:
+            return f"{head} -> {self.expression(block.code)}"
+        if block.code:
+            lines.append(f"return {self.expression(block.code)};")
+        elif not block.finished:
+            lines.append('throw new IllegalStateException("the call above did not fail");')
+        return "\n".join([f"{head} -> {{", *self.indented(lines), "}"])
+
+
+def _dependency(parts: tuple[str, ...]) -> str:
+    tags = zip(("groupId", "artifactId", "version", "classifier"), parts, strict=True)
+    inner = "".join(f"      <{tag}>{escape(value)}</{tag}>\n" for tag, value in tags if value)
+    return f"    <dependency>\n{inner}    </dependency>"

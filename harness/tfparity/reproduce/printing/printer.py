@@ -1,0 +1,197 @@
+"""What printing is in every language: walking the statements, naming values, and wrapping long lines."""
+
+import itertools
+import re
+import textwrap
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tfparity.reproduce.printing import tidying
+from tfparity.reproduce.printing.naming import Names
+from tfparity.reproduce.printing.tidying import Style
+from tfparity.reproduce.printing.tree import NO_ERROR, Block, Inexpressible, Item, Line, Print, Tree
+from tfparity.target import Target
+from tfparity.worker.recording.events import BREAK, Body, Code, Helper, Name, Use
+
+WIDTH = 108
+
+
+class Script(Struct, frozen=True):
+    """What a reproducer says besides its calls."""
+
+    comments: tuple[str, ...]
+    expected: str = ""
+    """Printed just before the first thing that is shown."""
+    closing: str = ""
+    """Printed last, by a program that is not meant to get that far."""
+    rounds: int = 1
+
+
+class Printer:
+    """A subclass gives the language's syntax. Statements are lists of lines, not yet indented or wrapped."""
+
+    file: str
+    command: str
+    indent: str
+    comment: str
+    snake = False
+    scopes: tuple[str, ...] = ("callback", "repeat")
+    taken: frozenset[str] = frozenset()
+
+    def __init__(self, target: Target, tree: Tree, style: Style) -> None:
+        self.target = target
+        self.tree = tree
+        self.style = style
+        self.imports: set[str] = set()
+        self.helpers: dict[str, None] = {}
+        self.fresh = Names(self.snake, set(self.taken))
+        self.names: dict[int, str] = {}
+        self.used = tidying.used_values(tree)
+        self.escaping = tidying.escaping(tree, self.scopes)
+        self._labels = {
+            uses[0].value: item.label
+            for block in tree.blocks()
+            for item in block.items
+            if isinstance(item, Print) and len(uses := [part for part in item.code if isinstance(part, Use)]) == 1
+        }
+
+        # A constant is best named for the parameter that it is passed as.
+        self._parameters = {
+            after.value: keyword[1]
+            for line in tree.lines().values()
+            for before, after in itertools.pairwise(line.code)
+            if isinstance(after, Use) and isinstance(before, str) and (keyword := re.fullmatch(r"(\w+)(=|: )", before))
+        }
+
+    def source(self, script: Script) -> str:
+        items = self.tree.main.items
+        opening = [Print(script.expected)] if script.expected else []
+        first = next((index for index, item in enumerate(items) if tidying.is_climax(self.tree, item)), 0)
+        items += [Print(script.closing)] if script.closing else []
+        if script.rounds > 1:
+            items[:] = [*opening, Block("repeat", (str(script.rounds),), items=list(items))]
+        else:
+            items[first:first] = opening
+        lines = self.tree.lines()
+        if missing := self.escaping - set(lines):
+            raise Inexpressible(f"{len(missing)} of its values come from calls that were not recorded")
+        declarations = [text for value in sorted(self.escaping) for text in self.declare_outside(lines[value])]
+        body = [*declarations, *self.statements(self.tree.main)]
+        # Every character beyond printable ASCII is escaped, so nothing in a comment can end it.
+        safe = (comment.encode("unicode_escape").decode() for comment in script.comments)
+        comments = [f"{self.comment} {line}" for text in safe for line in textwrap.wrap(text, WIDTH, max_lines=3)]
+        return "".join(f"{wrapped.rstrip()}\n" for line in self.whole(comments, body) for wrapped in self._wrap(line))
+
+    def statements(self, block: Block, items: Sequence[Item] | None = None) -> list[str]:
+        texts: list[str] = []
+        remaining = list(block.items if items is None else items)
+        while remaining:
+            item = remaining.pop(0)
+            if isinstance(item, Print):
+                texts += self.printing(item.caption, item.code)
+            elif isinstance(item, Block):
+                texts += self.block(item)
+            elif item.caption is not None:
+                texts += self.reporting([*self.discard(item), *self.printing(item.caption + NO_ERROR)], item.caption)
+            elif item.raised and not block.raised:
+                texts += self.ignoring(self.discard(item))
+            elif item.value not in self.used:
+                texts += self.discard(item)
+            elif self.style.tidy and self.closes(item, block):
+                return [*texts, *self.closing(item, block, remaining)]
+            else:
+                texts += self.bind(item)
+        return texts
+
+    def expression(self, code: Code) -> str:
+        texts = []
+        for part in code:
+            if isinstance(part, str):
+                texts.append(part)
+            elif isinstance(part, Use):
+                texts.append(self.reference(part.value))
+            elif isinstance(part, Name):
+                texts.append(self.imported(part))
+            elif isinstance(part, Body):
+                texts.append(self.callback(self.tree.callbacks.get(part.block)))
+            elif isinstance(part, Helper):
+                self.helpers[part.source] = None
+                self.imports.update(part.imports)
+                texts.append(part.name)
+            else:
+                raise Inexpressible(part.reason)
+        return "".join(texts)
+
+    def name(self, line: Line) -> str:
+        if line.value not in self.names:
+            kind = line.returned.hint if line.returned else ""
+            role = self._parameters.get(line.value, "") if line.hint in ("constant", "") else ""
+            hints = (kind,) if kind == "tf" else (self._labels.get(line.value, ""), role, line.hint, kind)
+            self.names[line.value] = self.fresh.new(*hints)
+        return self.names[line.value]
+
+    def parameters(self, block: Block) -> list[str]:
+        self.names.update({each.value: self.fresh.new(each.hint, "x") for each in block.parameters})
+        return [self.names[each.value] for each in block.parameters]
+
+    def reference(self, value: int) -> str:
+        if value not in self.names:
+            raise Inexpressible("a callback uses a value that is made after it")
+        return self.names[value]
+
+    def indented(self, lines: Sequence[str]) -> list[str]:
+        return [self.indent + part for line in lines for part in line.split("\n")]
+
+    def closes(self, line: Line, block: Block) -> bool:
+        """Whether the rest of the block is to be the scope of this value."""
+        return False
+
+    def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
+        raise NotImplementedError
+
+    def whole(self, comments: list[str], body: list[str]) -> list[str]:
+        raise NotImplementedError
+
+    def project(self) -> dict[str, str]:
+        """The other files that it takes to run the source."""
+        return {}
+
+    def imported(self, name: Name) -> str:
+        raise NotImplementedError
+
+    def bind(self, line: Line) -> list[str]:
+        raise NotImplementedError
+
+    def declare_outside(self, line: Line) -> list[str]:
+        raise NotImplementedError
+
+    def discard(self, line: Line) -> list[str]:
+        raise NotImplementedError
+
+    def printing(self, caption: str, code: Code = ()) -> list[str]:
+        raise NotImplementedError
+
+    def reporting(self, lines: list[str], caption: str) -> list[str]:
+        raise NotImplementedError
+
+    def ignoring(self, lines: list[str]) -> list[str]:
+        raise NotImplementedError
+
+    def block(self, block: Block) -> list[str]:
+        raise NotImplementedError
+
+    def callback(self, block: Block | None) -> str:
+        """None is a callback that the binding never called."""
+        raise NotImplementedError
+
+    def _wrap(self, line: str) -> list[str]:
+        if "\n" in line:
+            return [wrapped for part in line.split("\n") for wrapped in self._wrap(part)]
+        first, *pieces = line.split(BREAK)
+        lines, margin = [first], " " * (len(first) - len(first.lstrip()) + 4)
+        for piece in pieces:
+            if len(lines[-1]) + len(piece) > WIDTH:
+                lines.append(margin)
+            lines[-1] += piece
+        return lines

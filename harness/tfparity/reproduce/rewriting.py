@@ -1,0 +1,110 @@
+"""Smaller or plainer forms of a program. Whether one still shows a fault is for a run to tell."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+
+from msgspec import structs
+
+from tfparity.cases.arrays import to_array, to_numpy
+from tfparity.program import Argument, Array, Block, Fields, Items, Program, Ref, Step
+
+_OBSERVING = ("flow.observe", "flow.attempt")
+# Their bodies are the same for every binding, so the reference tells whether a step in one matters.
+_OPEN = ("graphs.build", "flow.attempt")
+
+
+def with_literals(program: Program) -> Program:
+    """Constants are made as a user would write them, not by the driver's most reliable route."""
+    return _rewritten(
+        program,
+        lambda step: structs.replace(step, verb="literals.constant") if step.verb == "tensors.constant" else step,
+    )
+
+
+def sizes(program: Program) -> set[int]:
+    arrays = (each for step in steps_of(program.steps) for each in _leaves(step.arguments) if isinstance(each, Array))
+    return {size for array in arrays for size in array.shape}
+
+
+def resized(program: Program, new_sizes: dict[int, int]) -> Program:
+    """Cuts every dimension of a size alike, which keeps most shapes fitting each other."""
+
+    def cut(argument: Argument) -> Argument:
+        if not isinstance(argument, Array) or not new_sizes.keys() & argument.shape:
+            return argument
+        return to_array(to_numpy(argument)[tuple(slice(new_sizes.get(n)) for n in argument.shape)], argument.dtype)
+
+    return _rewritten(program, lambda step: step, cut)
+
+
+def droppable(program: Program, labels: Collection[str]) -> list[int]:
+    """The registers of the steps whose result nothing uses, other than those that observe the labels."""
+    uses = _uses(program.steps)
+
+    def leaves(steps: tuple[Step, ...]) -> Iterator[int]:
+        for step in steps:
+            own = list(steps_of((step,)))
+            inner = _uses((step,))
+            needed = any(uses[each.register] > inner[each.register] or _observes(each, labels) for each in own)
+            if not needed:
+                yield step.register
+            elif step.verb in _OPEN and isinstance(body := step.arguments[-1], Block):
+                yield from leaves(body.steps)
+
+    return list(leaves(program.steps))
+
+
+def without(program: Program, registers: Collection[int]) -> Program:
+    """Drops those steps, and then the ones that only they used."""
+    once_used, dropped = set(_uses(program.steps)), set(registers)
+    while dropped:
+        program = _rewritten(program, lambda step: None if step.register in dropped else step)  # noqa: B023
+        uses = _uses(program.steps)
+        plain = (step for step in steps_of(program.steps) if not any(isinstance(a, Block) for a in step.arguments))
+        dropped = {step.register for step in plain if step.register in once_used and not uses[step.register]}
+    return program
+
+
+def steps_of(steps: tuple[Step, ...]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for leaf in _leaves(step.arguments):
+            if isinstance(leaf, Block):
+                yield from steps_of(leaf.steps)
+
+
+def _observes(step: Step, labels: Collection[str]) -> bool:
+    name = step.arguments[0] if step.verb in _OBSERVING else None
+    return name is not None and any(label == name or label.startswith((f"{name}[", f"{name}.")) for label in labels)
+
+
+def _uses(steps: tuple[Step, ...]) -> Counter[int]:
+    leaves = (leaf for step in steps_of(steps) for leaf in _leaves(step.arguments))
+    return Counter(leaf.register for leaf in leaves if isinstance(leaf, Ref))
+
+
+def _leaves(arguments: tuple[Argument, ...]) -> Iterator[Argument]:
+    for argument in arguments:
+        if isinstance(argument, Items | Fields):
+            yield from _leaves(argument.items if isinstance(argument, Items) else tuple(argument.fields.values()))
+        else:
+            yield argument
+            if isinstance(argument, Block):
+                yield from _leaves((argument.result,))
+
+
+def _rewritten(
+    program: Program, step: Callable[[Step], Step | None], leaf: Callable[[Argument], Argument] = lambda same: same
+) -> Program:
+    def steps(old: tuple[Step, ...]) -> tuple[Step, ...]:
+        kept = filter(None, map(step, old))
+        return tuple(structs.replace(each, arguments=tuple(map(argument, each.arguments))) for each in kept)
+
+    def argument(old: Argument) -> Argument:
+        if isinstance(old, Items):
+            return Items(tuple(map(argument, old.items)))
+        if isinstance(old, Fields):
+            return Fields({name: argument(value) for name, value in old.fields.items()})
+        return structs.replace(old, steps=steps(old.steps)) if isinstance(old, Block) else leaf(old)
+
+    return structs.replace(program, steps=steps(program.steps))

@@ -1,0 +1,80 @@
+"""Whether the run of a reproducer showed the fault. What it printed is judged just as the harness's own outcome was."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from tfparity.judge.showing import words
+from tfparity.judge.verdict import ERROR, judge
+from tfparity.program import Failure, Seen
+from tfparity.reproduce import transcript
+from tfparity.reproduce.printing.tree import NO_ERROR
+from tfparity.reproduce.specimen import Specimen
+from tfparity.reproduce.toolchain import Ran
+from tfparity.worker.recording.events import Show
+
+
+class Conclusion(Struct, frozen=True):
+    kind: Literal["shown", "absent", "unclear"]
+    """`absent` is a run that behaved as it should."""
+    reason: str = ""
+
+
+def examine(specimen: Specimen, shows: Mapping[str, Show], ran: Ran) -> Conclusion:
+    ending = f"died with {ran.signal}" if ran.signal else "hung" if ran.timed_out else ""
+    if specimen.fatal:
+        # A runtime that catches a fault in native code leaves by a signal of its own choice.
+        if ran.timed_out if specimen.outcome.status == "timeout" else ran.signal:
+            return Conclusion("shown")
+        return Conclusion("unclear", f"on its own the program {ending or 'did not crash or hang'}")
+    captions = transcript.captions(specimen.labels, specimen.culprit)
+    lines = {label: transcript.printed(ran.stdout, caption) for label, caption in captions.items()}
+    rounds = list(zip(*lines.values(), strict=False))
+    if not rounds:
+        cause = next((line for line in ran.stderr.splitlines() if "Exception" in line or "Error" in line), "")
+        return Conclusion(
+            "unclear", f"on its own the program {ending or 'failed'} before it showed anything. {cause[:300]}"
+        )
+    texts = dict.fromkeys(rounds if specimen.racing else rounds[-1:])
+    conclusions = [_round(specimen, shows, dict(zip(lines, each, strict=True)), ran) for each in texts]
+    return min(conclusions, key=lambda each: ("shown", "unclear", "absent").index(each.kind))
+
+
+def _round(specimen: Specimen, shows: Mapping[str, Show], texts: dict[str, str], ran: Ran) -> Conclusion:
+    said = "on its own the program printed " + "; ".join(text[:200] for text in texts.values())
+    outcome, seen = specimen.outcome, {}
+    for label, text in texts.items():
+        try:
+            seen[label] = _value(shows[label], text, specimen.judgement.observed.get(label), ran)
+        except (ValueError, KeyError, TypeError):
+            return Conclusion("unclear", said)
+    if ERROR in seen:
+        failed = isinstance(seen[ERROR], Failure)
+        if failed == (outcome.failure is not None):
+            return Conclusion("shown")
+        return Conclusion("unclear" if failed else "absent", said)
+    again = judge(specimen.variant, structs.replace(outcome, seen=outcome.seen | seen), specimen.expected)
+    if specimen.culprit in again.labels:
+        return Conclusion("shown")
+    # Two NaNs print alike whatever their bits.
+    alike = all(words(value) == words(outcome.seen.get(label)) for label, value in seen.items())
+    return Conclusion("absent" if again.verdict != "harness-error" and not alike else "unclear", said)
+
+
+def _value(show: Show, text: str, before: Seen, ran: Ran) -> Seen:
+    """Raises when the text is neither what the harness saw nor anything that can be judged."""
+    if show.form == "logged":
+        return show.text in ran.stderr
+    if show.form == "value":
+        return transcript.parse(text, before)
+    if show.form == "outcome" and text == NO_ERROR:
+        return "ok"
+    if show.form == "token":
+        same = text.lower() == show.text.partition("\n")[0].lower()
+    else:
+        # A binding may wrap the error that the harness saw.
+        same = isinstance(before, Failure) and before.type in text + ran.stdout + ran.stderr
+    if not same:
+        raise ValueError(text)
+    return before

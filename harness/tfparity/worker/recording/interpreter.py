@@ -1,0 +1,161 @@
+"""Runs a program while it is recorded, adding what no host call tells: its loops and what it observes."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tfparity.program import Argument, Array, Failure, Fields, Items, Ref, Step
+from tfparity.target import Target
+from tfparity.worker.driver import Driver
+from tfparity.worker.interpreter import Interpreter
+from tfparity.worker.recording.dialect import Held, Plan
+from tfparity.worker.recording.events import Begin, Code, End, Gap, Show, joined
+from tfparity.worker.recording.recorder import Recorder, number_of
+
+ERROR = "error"
+"""The label of the program's own outcome."""
+
+
+class RecordingInterpreter(Interpreter):
+    def __init__(self, recorder: Recorder, driver: Driver, target: Target) -> None:
+        super().__init__(driver, target)
+        self._recorder = recorder
+        self._dialect = recorder.dialect
+        self._origins: dict[int, list[Held]] = {}
+        """By register: the host values that its step touched."""
+        self._sources: list[Held] = []
+        """Those of the value being observed."""
+        self._readings: dict[int, tuple[Array, Held]] = {}
+        self._depth = 0
+        self._read = driver.read
+        driver.read = self._reading  # type: ignore[method-assign]
+
+    def attempt(self, work: Any) -> Failure | None:
+        self._depth += 1
+        self._recorder.raised = None
+        try:
+            failure = super().attempt(work)
+        finally:
+            self._depth -= 1
+        if not self._depth:
+            self._show_outcome(ERROR, failure)
+            self._recorder.aside = True
+        return failure
+
+    def observe(self, label: str, value: Any) -> None:
+        if type(value) in (list, tuple):
+            self._recorder.send(self._plain(f"{label}.count", len(value)))
+        super().observe(label, value)
+        if type(value) not in (list, tuple, dict):
+            try:
+                show = self._show(label, value)
+            except Exception as error:
+                show = Show(label, "value", (Gap(f"{label} could not be printed: {error}"),))
+            self._recorder.send(show)
+
+    def _run(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            start = len(self._recorder.touched)
+            self._sources = [
+                held for register in _registers(step.arguments) for held in self._origins.get(register, ())
+            ]
+            if step.verb == "flow.repeat":
+                self._repeat(step)
+                continue
+            inherited = self._sources if step.verb == "flow.same" else []
+            super()._run((step,))
+            result = self.registers[step.register]
+            if step.verb == "flow.attempt":
+                label = str(step.arguments[0])
+                self._show_outcome(label, self.seen[label])
+            elif step.verb == "flow.logged":
+                self._recorder.touched.append(Held(result, (), name="logged", static=step.arguments[0]))
+            elif step.verb == "process.resident_bytes":
+                self._recorder.record(Plan(self._dialect.resident_bytes(), hint="resident"), lambda r=result: r)  # type: ignore[misc]
+            self._origins[step.register] = inherited + self._recorder.touched[start:]
+
+    def _repeat(self, step: Step) -> None:
+        """Two rounds tell all: the first makes what a driver makes only once, and the second is the loop's body."""
+        times, body = map(self._resolve, step.arguments)
+        self.registers[step.register] = None
+        if times < 2:
+            for _ in range(times):
+                body()
+            return
+        with self._recorder.set_aside():
+            body()
+        block = next(self._recorder.numbers)
+        self._recorder.send(Begin(block, "repeat", (str(times),)))
+        try:
+            body()
+        finally:
+            self._recorder.send(End(block))
+
+    def _reading(self, value: Any) -> Array | str:
+        held = self._recorder.known(value)
+        if held is None:
+            return self._read(value)
+        # Reading can itself fail or crash, and then printing the value is the call that stands for it.
+        plan = self._recorder.planned(lambda: Plan(self._dialect.content(held, Array("float32", ())), "query"))
+        touched = len(self._recorder.touched)
+        with self._recorder.set_aside():
+            seen: Array | str = self._recorder.record(plan or Plan(()), lambda: self._read(value)).value
+        self._recorder.touched[touched:] = [held]
+        if type(seen) is Array:
+            self._readings[id(seen)] = seen, held
+        return seen
+
+    def _show_outcome(self, label: str, seen: Any) -> None:
+        refused = type(seen) is Failure
+        if refused and (seen.type == "Refusal" or self._recorder.raised is None):
+            self._recorder.send(Show(label, "outcome", (Gap(f"no call raised the error: {seen.message}"),)))
+        else:
+            self._recorder.send(Show(label, "outcome", raised=self._recorder.raised if refused else None))
+
+    def _show(self, label: str, value: Any) -> Show:
+        seen = self.seen[label]
+        if type(seen) is Array:
+            return Show(label, "value", self._content(seen))
+        held = None if seen is value else self._recorder.known(value)
+        return self._plain(label, seen) if held is None else Show(label, "token", *self._dialect.class_name(held))
+
+    def _content(self, seen: Array) -> Code:
+        if id(seen) in self._readings:
+            return self._dialect.content(self._readings[id(seen)][1], seen)
+        # The driver put it together itself, from one container or from one result for each element.
+        sources = list(dict.fromkeys(self._sources))
+        loose = [held for held in sources if number_of(held.code) not in self._recorder.used]
+        scalars = [held for held in loose if self._dialect.is_plain(held) and held.value is not None]
+        containers = [held for held in self._sources if self._dialect.is_content(held)]
+        size = math.prod(seen.shape)
+        if containers and (containers[-1] in loose or len(scalars) < max(size, 1)):
+            return self._dialect.content(containers[-1], seen)
+        if 0 < size <= len(scalars):
+            return joined([self._dialect.content(held, seen) for held in scalars[-size:]], ' + ", " + ')
+        if containers:
+            return self._dialect.content(containers[-1], seen)
+        return (Gap("the driver made the observed tensor from nothing that was recorded"),)
+
+    def _plain(self, label: str, seen: Any) -> Show:
+        """A text, number or truth value: the call that returned it, or else what the driver concluded it from."""
+        for held in reversed(self._sources):
+            if held.name == "logged" and not held.code:
+                return Show(label, "logged", text=held.static)
+            if self._dialect.is_plain(held) and held.value == seen:
+                return Show(label, "value", held.code)
+        for held in reversed(self._sources):
+            if not self._dialect.is_plain(held) and number_of(held.code) is not None:
+                return Show(label, "token", *self._dialect.class_name(held))
+            if held.value is not None and number_of(held.code) not in self._recorder.used:
+                return Show(label, "token", held.code, str(held.value))
+        return Show(label, "value", (Gap(f"the driver concluded {label} from nothing that was recorded"),))
+
+
+def _registers(arguments: Iterable[Argument]) -> Iterator[int]:
+    for argument in arguments:
+        if type(argument) is Ref:
+            yield argument.register
+        elif type(argument) is Items:
+            yield from _registers(argument.items)
+        elif type(argument) is Fields:
+            yield from _registers(argument.fields.values())

@@ -1,0 +1,1 @@
+"""Host calls as Python."""
