@@ -22,7 +22,7 @@ class Script(Struct, frozen=True):
 
     comments: tuple[str, ...]
     expected: str = ""
-    """Printed just before the first thing that is shown."""
+    """Printed just before the last thing that is shown."""
     closing: str = ""
     """Printed last, by a program that is not meant to get that far."""
     rounds: int = 1
@@ -67,12 +67,12 @@ class Printer:
     def source(self, script: Script) -> str:
         items = self.tree.main.items
         opening = [Print(script.expected)] if script.expected else []
-        first = next((index for index, item in enumerate(items) if tidying.is_climax(self.tree, item)), 0)
+        last = max((index for index, item in enumerate(items) if tidying.is_climax(self.tree, item)), default=0)
         items += [Print(script.closing)] if script.closing else []
         if script.rounds > 1:
             items[:] = [*opening, Block("repeat", (str(script.rounds),), items=list(items))]
         else:
-            items[first:first] = opening
+            items[last:last] = opening
         lines = self.tree.lines()
         if missing := self.escaping - set(lines):
             raise Inexpressible(f"{len(missing)} of its values come from calls that were not recorded")

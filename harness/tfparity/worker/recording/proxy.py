@@ -75,7 +75,8 @@ class Proxy:
 
 
 def _call(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    return function(*arguments, **keywords)
+    # pythonnet's array constructor refuses even an empty mapping of keywords.
+    return function(*arguments, **keywords) if keywords else function(*arguments)
 
 
 def _converting(convert: Callable[[Any], Any]) -> Callable[..., Any]:
