@@ -1,0 +1,198 @@
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tfparity.errors import SetupError, UsageError
+from tfparity.locations import cache_root, project
+from tfparity.provision import cuda, inventory
+from tfparity.provision.install import install
+from tfparity.provision.releases import JAVA, PYTHON
+from tfparity.provision.specs import parse_spec
+
+needs_no_gpu = pytest.mark.skipif(not cuda.gpu_problem(), reason="this machine has a GPU")
+
+
+@pytest.fixture
+def own():
+    """Installs an own build in the real cache, which has the toolchains, and takes it out again."""
+    made = set()
+
+    def install_own(binding, path):
+        installed = install(parse_spec(f"{binding}@{path}"))
+        made.add(cache_root().joinpath(*Path(installed.folder).relative_to(cache_root()).parts[:2]))
+        return installed
+
+    yield install_own
+    inventory.remove(inventory.Item("own", tuple(made)))
+
+
+@pytest.fixture
+def dotnet_build():
+    return Path(os.environ.get("TFPARITY_TEST_DOTNET") or pytest.skip("TFPARITY_TEST_DOTNET is not set"))
+
+
+@pytest.fixture
+def jars(tmp_path):
+    """The jars of Java 0.3.1 alone, as a maintainer would collect them."""
+    folder = tmp_path / "mes jars é"
+    folder.mkdir()
+    for jar in map(Path, install(parse_spec("java@0.3.1")).settings["classpath"]):
+        if jar.name.startswith(("tensorflow", "ndarray", "javacpp", "protobuf")):
+            (folder / jar.name).symlink_to(jar)
+    return folder
+
+
+def doctor(*arguments):
+    done = subprocess.run([sys.executable, "-m", "tfparity", "doctor", "--json", *arguments], capture_output=True)
+    return done.returncode, json.loads(done.stdout)
+
+
+def test_a_later_use_starts_no_tool_and_loads_no_network_code():
+    for binding in ("python", "java"):
+        install(parse_spec(binding))
+    script = """
+import sys
+from tfparity.provision.install import install
+from tfparity.provision.specs import parse_spec
+for binding in ("python", "java"):
+    install(parse_spec(binding))
+print(sorted({"subprocess", "socket", "rattler", "uv"} & set(sys.modules)))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
+
+
+def test_the_two_seed_tests_differ_only_in_the_init_lines():
+    old, new = (
+        (project("java") / f"src/test/{folder}/tfparity/MutableVariablesTest.java").read_text().splitlines()
+        for folder in ("java-0.3", "java")
+    )
+    extra = ["import org.tensorflow.op.core.Init;", "Init init = tf.init();", "session.run(init);"]
+    assert [line for line in old if line.strip() not in extra] == new
+    assert len(old) == len(new) + len(extra)
+
+
+def test_a_folder_of_jars_runs_and_is_noticed_when_rebuilt(jars, own):
+    before = own("java", jars)
+    assert before.version == "0.3.1"
+    assert "tf.init()" in before.settings["seed_source"]
+    status, report = doctor("--binding", f"java@{jars}", "--device", "cpu")
+    assert (status, report["targets"][0]["core"]) == (0, "2.4.1")
+
+    (rebuilt,) = jars.glob("ndarray*.jar")
+    original = rebuilt.resolve()
+    rebuilt.unlink()
+    shutil.copyfile(original, rebuilt)
+    assert own("java", jars).fingerprint == before.fingerprint
+    with zipfile.ZipFile(rebuilt, "a") as jar:
+        jar.writestr("patched", "")
+    assert own("java", jars).fingerprint != before.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("missing", "error", "cause"),
+    [
+        ("*", UsageError, "not a folder of jars"),
+        ("tensorflow*linux*", SetupError, "no native library"),
+        ("tensorflow-core-api*", SetupError, "exactly one tensorflow-core-api"),
+    ],
+)
+def test_an_incomplete_folder_of_jars(jars, own, missing, error, cause):
+    for jar in jars.glob(missing):
+        jar.unlink()
+    with pytest.raises(error, match=cause):
+        own("java", jars)
+
+
+def test_an_own_interpreter_is_left_alone_and_its_packages_count(tmp_path, own):
+    python = install(parse_spec("python")).interpreter
+    (borrowed,) = Path(python).parents[1].glob("lib/*/site-packages")
+    subprocess.run([python, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    with pytest.raises(SetupError, match="has no TensorFlow"):
+        own("python", tmp_path / "env")
+
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    (site / "tensorflow.pth").write_text(str(borrowed))
+    files = set(tmp_path.rglob("*"))
+    before = own("python", tmp_path / "env/bin/python")
+    assert before.version == "2.21.0"
+    assert set(tmp_path.rglob("*")) == files
+    assert Path(before.environment["PYTHONPATH"], "msgspec").is_dir()
+    (site / "plugin-1.0.dist-info").mkdir()
+    assert own("python", tmp_path / "env/bin/python").fingerprint != before.fingerprint
+
+
+def test_what_is_no_interpreter_is_refused(tmp_path, own):
+    for path in (tmp_path, shutil.which("true")):
+        with pytest.raises(UsageError, match="not a Python interpreter"):
+            own("python", path)
+
+
+def test_assemblies_with_their_natives_under_runtimes(tmp_path, dotnet_build, own):
+    folder = tmp_path / "bin, é; 100%"
+    natives = folder / "runtimes/linux-x64/native"
+    natives.mkdir(parents=True)
+    with pytest.raises(UsageError, match=r"no Tensorflow\.Binding\.dll"):
+        own("dotnet", folder)
+    for file in dotnet_build.glob("*.dll"):
+        (folder / file.name).symlink_to(file)
+    with pytest.raises(SetupError, match="no native library"):
+        own("dotnet", folder)
+    for file in dotnet_build.rglob("*.so*"):
+        (natives / file.name).symlink_to(file)
+    assert own("dotnet", folder).version == "0.150.0"
+    status, report = doctor("--binding", f"dotnet@{folder}", "--device", "cpu")
+    assert (status, report["targets"][0]["core"]) == (0, "2.15.0")
+
+
+def test_other_systems_are_sent_to_docker(monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    with pytest.raises(SetupError, match=r"(?s)Darwin.*docker compose run"):
+        install(parse_spec("java"))
+
+
+@needs_no_gpu
+def test_no_gpu_stops_before_any_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFPARITY_CACHE", str(tmp_path))
+    status, report = doctor("--binding", "java", "--device", "gpu")
+    assert (status, report["gpu"]["usable"]) == (3, False)
+    assert "no GPU" in report["targets"][0]["problem"]
+    assert not list(tmp_path.iterdir())
+
+
+@needs_no_gpu
+def test_doctor_tells_what_a_binding_loads_and_lacks():
+    status, report = doctor("--binding", "java")
+    (java,) = report["targets"]
+    assert (status, java["core"], java["devices"]) == (0, "2.18.0", ["/device:CPU:0"])
+    assert Path(java["library"]).is_file()
+    assert "libcudnn.so.9" in java["cuda"]["wants"]
+    assert "libcuda.so.1" in java["cuda"]["lacks"]
+
+
+@pytest.mark.parametrize("version", ["2.9.3", "2.21.0"])
+def test_each_core_gets_the_cuda_that_it_says_it_was_built_for(version):
+    environment = Path(install(parse_spec(f"python@{version}")).interpreter).parents[1]
+    (build_info,) = environment.glob("lib/*/site-packages/tensorflow/python/platform/build_info.py")
+    toolkit = cuda.toolkit(version)
+    assert f"'cuda_version', '{toolkit.cuda}" in build_info.read_text()
+    assert f"'cudnn_version', '{toolkit.cudnn[0]}'" in build_info.read_text()
+
+
+def test_every_listed_release_has_a_cuda():
+    java = {version: cuda.toolkit(release.core).cuda for version, release in JAVA.items()}
+    assert [java[version] for version in ("0.3.1", "0.4.2", "0.5.0", "1.0.0", "1.1.0")] == [
+        "11.0",
+        "11.2",
+        "11.2",
+        "12.3",
+        "12.5",
+    ]
+    assert all(cuda.toolkit(version).libraries for version in PYTHON)
