@@ -88,7 +88,9 @@ def _publish(doing: str, folder: Path, cure: str, properties: dict[str, str]) ->
     """Properties go by the environment, where MSBuild does not split them at commas."""
     dotnet, major = find()
     command = ["publish", "TfParity.csproj", "-o", "out", "-v:q", "--disable-build-servers", "-noAutoResponse"]
-    isolated = ["-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false"]
+    # A cache inside some project must not take on that project's settings.
+    (folder / "global.json").write_text("{}")
+    isolated = [f"-p:ImportDirectory{name}=false" for name in ("BuildProps", "BuildTargets", "PackagesProps")]
     environment = {**ENVIRONMENT, **properties, "DOTNET_ROOT": str(dotnet.parent), "SdkFramework": f"net{major}.0"}
     run(doing, [dotnet, *command, *isolated], folder, cure, environment)
     return dotnet

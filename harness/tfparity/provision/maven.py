@@ -51,6 +51,8 @@ def junit(folder: Path) -> list[Path]:
 def _classpath(what: str, folder: Path, profiles: list[str], arguments: list[str], cure: str) -> list[Path]:
     command, environment = jdk.maven(folder)
     shutil.copyfile(project("java") / "pom.xml", folder / "pom.xml")
+    # A cache inside some project must not take on that project's settings.
+    (folder / ".mvn").mkdir(exist_ok=True)
     goal = ["dependency:build-classpath", f"-Dmdep.outputFile={DONE}", "-DoutputEncoding=UTF-8"]
     options = ["--batch-mode", "--quiet", *(f"-P{profile}" for profile in profiles)]
     # Two Mavens at once can spoil the local repository.

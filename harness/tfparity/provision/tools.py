@@ -67,4 +67,4 @@ def _finish(
         errors="replace",
         timeout=seconds,
     )
-    return done.returncode, done.stdout
+    return done.returncode, re.sub(r"\x1b\[[\d;]*m", "", done.stdout)

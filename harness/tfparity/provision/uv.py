@@ -28,4 +28,6 @@ def uv(doing: str, folder: Path, *arguments: str | Path) -> None:
 
     from tfparity.provision.tools import run
 
+    # A cache inside some project must not take on that project's constraints.
+    (folder / "pyproject.toml").write_text("[tool.uv.workspace]\n")
     run(doing, [find_uv_bin(), "--no-python-downloads", *arguments], folder, CURE, {"UV_SYSTEM_CERTS": "1"})
