@@ -10,7 +10,6 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import docker
 from docker.errors import APIError, DockerException
@@ -21,7 +20,8 @@ from requests import RequestException
 
 from tfparity.errors import SetupError, UsageError
 from tfparity.execution.host import HOST_LOG, SHARED_PATHS, Process
-from tfparity.execution.images import ensure_image
+from tfparity.execution.host import environment as worker_environment
+from tfparity.execution.images import ERROR_PREFIX, ensure_image
 from tfparity.locations import PACKAGE
 from tfparity.provision import dotnet, java, store
 from tfparity.provision.install import require_machine
@@ -72,40 +72,33 @@ def install(spec: Spec, device: str = "cpu") -> Install:
 
 
 def launch(target: Target, folder: Path, environment: dict[str, str]) -> Process:
-    command = [target.install.interpreter, f"{CODE}/worker/boot.py", str(folder)]
-    options: dict[str, Any] = {"environment": environment}
-    if target.device == "gpu":
-        options["device_requests"] = [DeviceRequest(count=-1, capabilities=[["gpu"]])]
-    with _engine():
-        container = _create(target.install, command, folder, options)
-        try:
-            container.start()
-        except BaseException:
-            _Container(container).kill()
-            raise
-    return _Container(container)
+    return _start(target, [target.install.interpreter, f"{CODE}/worker/boot.py", str(folder)], folder, environment)
+
+
+def answer(target: Target, module: list[str], folder: Path, *shared: str) -> bytes:
+    """Runs `python -m MODULE... FILE` in the target's image, and returns what it wrote to that file in `folder`."""
+    file = folder / "answer.json"
+    process = _start(target, ["python", "-m", *module, str(file)], folder, worker_environment(target), *shared)
+    try:
+        while process.poll() is None:
+            time.sleep(0.1)
+    finally:
+        process.kill()
+    if not file.exists():
+        log = (folder / HOST_LOG).read_text(errors="replace")
+        raise SetupError(log.partition(ERROR_PREFIX)[2].strip() or f"{target.id} failed in its image: {log[-500:]}")
+    return file.read_bytes()
 
 
 def _describe(spec: Spec, device: str, image: str, folder: Path) -> Install:
     """Provisions inside a container: at once for a release, and into `folder`/own for an own build."""
-    for name in ("derived", "own"):
-        (folder / name).mkdir()
-    outside = Install(spec, "", "", "", str(folder / "derived"), settings={"image": image})
-    answer = folder / "derived/install.json"
-    command = ["python", "-m", "tfparity.provision", "--save", str(answer), device, str(spec)]
-    container = _create(outside, command, answer.parent, {})
-    process = _Container(container)
-    try:
-        with busy(f"setting up {spec} in its image"):
-            container.start()
-            while process.poll() is None:
-                time.sleep(0.1)
-    finally:
-        process.kill()
-    if not answer.exists():
-        log = (answer.parent / HOST_LOG).read_text(errors="replace")
-        raise SetupError(log.partition("tfparity: error: ")[2].strip() or f"{spec} failed in its image: {log[-500:]}")
-    inside = json.decode(answer.read_bytes(), type=Install)
+    derived = folder / "derived"
+    derived.mkdir()
+    (folder / "own").mkdir()
+    outside = Install(spec, "", "", "", str(derived), settings={"image": image})
+    with busy(f"setting up {spec} in its image"):
+        described = answer(Target(outside, "cpu"), ["tfparity.provision", device, str(spec), "--save"], derived)
+    inside = json.decode(described, type=Install)
     return structs.replace(
         inside,
         folder=outside.folder,
@@ -114,34 +107,42 @@ def _describe(spec: Spec, device: str, image: str, folder: Path) -> Install:
     )
 
 
-def _create(install: Install, command: list[str], folder: Path, options: dict[str, Any]) -> Container:
-    """A container that writes its output to the log in `folder`."""
-    spec = install.spec
-    read_only = {str(path): str(path) for path in SHARED_PATHS} | {CODE: str(PACKAGE)}
-    writable = {path: path for path in (str(folder), install.folder)}
-    if spec.path:
-        read_only[spec.path] = spec.path
-        writable[f"{CACHE}/{spec.binding}"] = str(Path(install.folder).with_name("own"))
-    mounts = [
-        Mount(inside, outside, "bind", inside not in writable) for inside, outside in (read_only | writable).items()
-    ]
+def _start(target: Target, command: list[str], folder: Path, environment: dict[str, str], *shared: str) -> _Container:
+    """A running container that writes its output to the log in `folder`."""
     memory = os.environ.get("TFPARITY_WORKER_MEMORY", DEFAULT_MEMORY)
-    return _client().containers.create(
-        install.settings["image"],
-        ["sh", "-c", f'export HOME=/tmp; exec "$@" >{HOST_LOG} 2>&1', "sh", *command],
-        working_dir=str(folder),
-        user=_user(),
-        mounts=mounts,
-        mem_limit=memory,
-        memswap_limit=memory,
-        network_mode="none",
-        cap_drop=["ALL"],
-        security_opt=["no-new-privileges"],
-        auto_remove=True,
-        init=True,
-        labels=[LABEL],
-        **options,
-    )
+    with _engine():
+        container = _client().containers.create(
+            target.install.settings["image"],
+            ["sh", "-c", f'exec "$@" >{HOST_LOG} 2>&1', "sh", *command],
+            environment=environment | {"HOME": "/tmp"},
+            working_dir=str(folder),
+            user=_user(),
+            mounts=_mounts(target.install, str(folder), *shared),
+            device_requests=[DeviceRequest(count=-1, capabilities=[["gpu"]])] if target.device == "gpu" else [],
+            mem_limit=memory,
+            memswap_limit=memory,
+            network_mode="none",
+            cap_drop=["ALL"],
+            security_opt=["no-new-privileges"],
+            auto_remove=True,
+            init=True,
+            labels=[LABEL],
+        )
+        try:
+            container.start()
+        except BaseException:
+            _Container(container).kill()
+            raise
+    return _Container(container)
+
+
+def _mounts(install: Install, *folders: str) -> list[Mount]:
+    read_only = {str(path): str(path) for path in SHARED_PATHS} | {CODE: str(PACKAGE)}
+    writable = {path: path for path in (*folders, install.folder)}
+    if own := install.spec.path:
+        read_only[own] = own
+        writable[f"{CACHE}/{install.spec.binding}"] = str(Path(install.folder).with_name("own"))
+    return [Mount(inside, path, "bind", inside not in writable) for inside, path in (read_only | writable).items()]
 
 
 @functools.cache

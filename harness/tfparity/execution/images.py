@@ -15,6 +15,8 @@ from tfparity.provision.progress import busy, progress
 from tfparity.target import Spec
 
 REPOSITORY = "tfparity-workers"
+ERROR_PREFIX = "tfparity: error: "
+"""How our own code reports a failure from inside an image."""
 BUILD_OUTPUT = {"target", "bin", "obj"}
 
 
@@ -83,7 +85,7 @@ def _build(client: DockerClient, name: str, arguments: dict[str, str]) -> None:
 
 
 def _explanation(output: str, error: str) -> str:
-    ours = output.partition("tfparity: error: ")[2].partition("Removing intermediate container")[0].strip()
+    ours = output.partition(ERROR_PREFIX)[2].partition("Removing intermediate container")[0].strip()
     last = " ".join(output.strip().splitlines()[-4:])
     cure = "TFPARITY_BASE_IMAGE names a base image with your mirrors, and TFPARITY_BUILD_NETWORK the network to use."
     return f"{ours or f'{error[:300]} {last[:500]}'}\n{cure}"
