@@ -10,10 +10,20 @@ _TITLES = {
     "default-dtype-cast": "In a graph, an input is cast to the default of the op's type attribute",
     "eager-error-swallowed": "An eager call that the core refuses returns a graph node, not an error",
     "empty-list-input": "In a graph, an op cannot be given an empty list of inputs",
+    "fused-batch-norm-gradient": "The gradient of FusedBatchNorm is wrong",
     "list-input-first-element": "Eagerly, a list that is not an op's first input starts with the wrong element",
+    "min-max-gradient": "The gradients of Min and Max are wrong",
     "mistyped-input-cast": "In a graph, an input of the wrong dtype is cast in silence",
     "numpy-recodes-strings": "numpy() and Session.run corrupt strings that are not UTF-8",
+    "sum-gradient": "The gradients of Sum and Mean are wrong",
+    "unknown-rank-attribute": "A shape attribute cannot be of unknown rank",
     "update-returns-null": "In a graph, a wrapper of an op without outputs returns null, not the operation",
+}
+# Ops that one function differentiates.
+_SHARED_GRADIENTS = {
+    "fused-batch-norm-gradient": ("FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"),
+    "min-max-gradient": ("Min", "Max"),
+    "sum-gradient": ("Sum", "Mean"),
 }
 _GRAPH_BUILDERS = ("OpDefLibrary.", "tensor_util.make_tensor_proto")
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}".encode()
@@ -25,6 +35,10 @@ def shared_cause(case: Case, variant: Variant, judgement: Judgement) -> tuple[st
         name: str | None = "numpy-recodes-strings"
     elif not case.op or judgement.outcome.status != "ran":
         return None
+    elif case.suite == "gradients":
+        name = next((name for name, ops in _SHARED_GRADIENTS.items() if case.op in ops), case.id)
+    elif re.search(r"shapes?=\(?None", variant.name):
+        name = "unknown-rank-attribute"
     elif variant.name.rpartition("/")[2].startswith("eager"):
         name = _when_eager(case, judgement)
     else:

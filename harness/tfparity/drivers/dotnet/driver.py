@@ -24,6 +24,7 @@ class Driver:
         self.pinned = target.device != "cpu"
         runtime.start(self.settings)
         self.tf = expose(bare("Tensorflow.Binding").tf, "tf")
+        self.differentiating = False
         self._programs = 0
         self._resident = 0
         if self.pinned:

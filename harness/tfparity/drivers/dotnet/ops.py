@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy
 
-from tfparity.drivers.dotnet import calls, runtime, tensors, variables
+from tfparity.drivers.dotnet import calls, gradients, runtime, tensors, variables
 from tfparity.drivers.dotnet.conversions import TENSOR
 from tfparity.drivers.dotnet.driver import Driver
 from tfparity.drivers.dotnet.runtime import bare, cls, is_a
@@ -28,7 +28,8 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
         except Unsupported as gap:
             gaps.append(gap)
             continue
-        result = calls.perform(cls(wrapper.owner), wrapper.method, chosen)
+        with gradients.forward(d, op):
+            result = calls.perform(cls(wrapper.owner), wrapper.method, chosen)
         if result is None and not d.eager():
             raise Refusal(f"{wrapper} returns null in a graph, so there is nothing to run")
         return _result(result, known)
@@ -49,7 +50,9 @@ def _choose(d: Driver, wrapper: Wrapper, known: Definition, given: dict[str, Any
     named = {}
     for key, value in given.items():
         parameter = wrapper.parameters[key]
-        named[parameter] = _input(value, kinds[parameter]) if key in known.inputs else _attribute(value)
+        if key in known.refs and kinds[parameter] == TENSOR and variables.is_variable(value):
+            value = value.Handle
+        named[parameter] = value if key in known.inputs else _attribute(value)
     try:
         return calls.choose(owner, wrapper.method, (), named)
     except calls.NoOverload:
@@ -63,10 +66,6 @@ def _choose(d: Driver, wrapper: Wrapper, known: Definition, given: dict[str, Any
         return calls.choose(owner, wrapper.method, (), named)
     except calls.NoOverload as misfit:
         raise Unsupported(f"{wrapper.owner.rpartition('.')[2]}.{misfit}") from None
-
-
-def _input(value: Any, kind: str) -> Any:
-    return value.Handle if kind == TENSOR and variables.is_ref(value) else value
 
 
 def _attribute(value: Any) -> Any:

@@ -44,6 +44,8 @@ def _better_evaluated(session: Any, fetches: list[Any]) -> bool:
         return False
     if not any(runtime.dtype_name(raw(fetch).dtype).startswith(_EVALUATED) for fetch in fetches):
         return False
+    if len(fetches) == 1:
+        return True
     # `eval` runs the graph once for each fetch, which only a graph without state can bear.
-    nodes = (wrappers.definition(str(node.type)) for node in raw(session).graph)
-    return len(fetches) == 1 or not any(node is None or node.stateful for node in nodes)
+    nodes = (wrappers.definition(str(node.op.type)) for node in raw(session).graph.get_operations())
+    return not any(node is None or node.stateful for node in nodes)

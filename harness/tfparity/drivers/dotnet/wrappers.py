@@ -8,6 +8,8 @@ from tfparity.drivers.dotnet.runtime import bare, cls, reflect
 
 # An older generator wrote this class; where another class wraps the same op, that one is in use and comes first.
 OLDER = "Tensorflow.Operations.gen_ops"
+# The one op with a gradient and no generated wrapper.
+EINSUM = ("Tensorflow.math_ops", "einsum")
 # Parameters named otherwise than in the op's definition, apart from a trailing underscore.
 _RENAMED = {
     "ref": ("referecne",),
@@ -21,6 +23,7 @@ _RENAMED = {
 
 class Definition(NamedTuple):
     inputs: tuple[str, ...]
+    refs: frozenset[str]
     has_outputs: bool
     stateful: bool
 
@@ -47,7 +50,9 @@ def definition(op: str) -> Definition | None:
     found = _definitions().get(op)
     if found is None:
         return None
-    return Definition(tuple(str(each.Name) for each in found.InputArg), found.OutputArg.Count > 0, found.IsStateful)
+    inputs = list(found.InputArg)
+    refs = frozenset(str(each.Name) for each in inputs if each.IsRef)
+    return Definition(tuple(str(each.Name) for each in inputs), refs, found.OutputArg.Count > 0, found.IsStateful)
 
 
 def wrapped_ops() -> list[str]:
@@ -69,7 +74,7 @@ def _methods() -> dict[str, dict[tuple[str, str], None]]:
     exported = reflect(bare("Tensorflow.Binding")).Assembly.GetExportedTypes()
     owners = {str(owner.FullName): owner for owner in exported if owner.Name.startswith("gen_")}
     flags = bare("System.Reflection.BindingFlags")
-    methods: dict[str, dict[tuple[str, str], None]] = {}
+    methods: dict[str, dict[tuple[str, str], None]] = {"einsum": {EINSUM: None}}
     for owner in sorted(owners, key=lambda name: (name == OLDER, name)):
         for method in owners[owner].GetMethods(flags.Public | flags.Static):
             name = str(method.Name)
@@ -85,7 +90,8 @@ def _wrapper(owner: str, method: str) -> Wrapper:
         **{ours: theirs for ours, others in _RENAMED.items() for theirs in others if theirs in names},
     }
     code = b"".join(runtime.content(overload.method.GetMethodBody().GetILAsByteArray()) for overload in offered)
-    return Wrapper(owner, method, parameters, any(token in code for token in _eager_tokens()))
+    eager = (owner, method) == EINSUM or any(token in code for token in _eager_tokens())
+    return Wrapper(owner, method, parameters, eager)
 
 
 @functools.cache
