@@ -15,6 +15,7 @@ x-build: &build
 x-matrix: &matrix
   # A stale image would run old cases, or other bindings than those asked for.
   pull_policy: build
+  platform: linux/amd64
   init: true
   network_mode: none
   mem_limit: ${TFPARITY_MATRIX_MEMORY:-16g}

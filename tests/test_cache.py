@@ -47,10 +47,6 @@ def builder(script):
     return subprocess.Popen([sys.executable, "-c", BUILDER, script], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-def tfparity(*arguments):
-    return subprocess.run([sys.executable, "-m", "tfparity", *arguments], capture_output=True, text=True)
-
-
 def test_threads_build_an_entry_once():
     built = []
     with ThreadPoolExecutor(8) as pool:
@@ -113,20 +109,20 @@ def test_a_cache_that_cannot_be_written_is_named(cache):
         install(Spec("java", "1.1.0"))
 
 
-def test_clear_removes_what_is_named_and_never_a_users_file(cache):
+def test_clear_removes_what_is_named_and_never_a_users_file(cache, tfparity):
     old, new, python = make("java/0.3.1"), make("java/1.1.0"), make("python/2.21.0")
     store.content([new])
     theirs = [cache / name for name in ("notes", "java/app-0123456789/Main.java", "reference/paper.sqlite")]
     for file in theirs:
         file.parent.mkdir(exist_ok=True)
         file.write_text("mine")
-    listed = [line.split()[-1] for line in tfparity("cache", "list").stdout.splitlines()[:-1]]
+    listed = [line.split()[-1] for line in tfparity("cache", "list").output.splitlines()[:-1]]
     assert listed == ["java/0.3.1", "java/1.1.0", "python/2.21.0", "digests"]
 
     refused = tfparity("cache", "clear", "java/0.3.1", "../notes")
-    assert (refused.returncode, old.exists()) == (2, True)
+    assert (refused.status, old.exists()) == (2, True)
     tfparity("cache", "clear", "java/0.3.1")
     assert (old.exists(), new.exists()) == (False, True)
-    assert tfparity("cache", "clear").returncode == 0
+    assert tfparity("cache", "clear").status == 0
     assert not new.exists() and not python.exists()
     assert all(file.read_text() == "mine" for file in theirs)

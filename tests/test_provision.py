@@ -1,5 +1,4 @@
 import json
-import os
 import platform
 import shutil
 import subprocess
@@ -34,8 +33,8 @@ def own():
 
 
 @pytest.fixture
-def dotnet_build():
-    return Path(os.environ.get("TFPARITY_TEST_DOTNET") or pytest.skip("TFPARITY_TEST_DOTNET is not set"))
+def dotnet_build(dotnet_spec):
+    return Path(parse_spec(dotnet_spec).path)
 
 
 @pytest.fixture
