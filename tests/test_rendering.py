@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from stored_runs import DOTNET, JAVA, PYTHON, result, store
+from stored_runs import DOTNET, JAVA, PYTHON, result, store, target
 
 from tfparity.reports import markdown, outline
 from tfparity.reports.catalogue import catalogue
@@ -112,6 +112,16 @@ def test_findings_that_blame_no_binding_are_shown_apart(tmp_path):
         ("cores", ["java-drift"]),
         ("reference", ["python-own"]),
     ]
+
+
+def test_the_violations_of_a_reference_that_was_not_asked_for_are_not_counted_as_a_targets(tmp_path):
+    run = load_run(
+        store(
+            tmp_path, [result("seeds/a"), result("seeds/a", "violates", PYTHON, fails=False)], targets=(target(JAVA),)
+        )
+    )
+    assert outline.grid(run) == ([JAVA], {"seeds": [{"match": 1}]})
+    assert outline.extent(run).startswith("1 result compared on 1 target: 1 match, 0 do not")
 
 
 def test_junit_fails_what_fails_the_run_and_passes_only_matches(tmp_path):

@@ -55,7 +55,8 @@ def _section_of(finding: Finding, run: Run) -> str:
 
 
 def total(run: Run, *verdicts: Verdict) -> int:
-    cells = (cell for suites in run.counts.values() for cell in suites.values())
+    """On the targets. Of a reference that was not asked for, a run keeps only the violations."""
+    cells = (cell for target in run.targets for cell in run.counts.get(target.id, {}).values())
     return sum(cell.get(verdict, 0) for cell in cells for verdict in verdicts)
 
 
@@ -92,7 +93,7 @@ def warnings(run: Run) -> list[str]:
 
 def grid(run: Run) -> tuple[list[str], dict[str, list[Mapping[Verdict, int]]]]:
     """The targets, and for each suite its counts in their order."""
-    targets = list(dict.fromkeys([*(target.id for target in run.targets), *run.counts]))
+    targets = [target.id for target in run.targets]
     suites = dict.fromkeys(suite for by_suite in run.counts.values() for suite in by_suite)
     return targets, {suite: [run.counts.get(target, {}).get(suite, {}) for target in targets] for suite in suites}
 

@@ -88,13 +88,13 @@ def _filters(run: Run) -> Markup:
         listed = (tag("option", option, value=option) for option in options)
         return tag("select", tag("option", f"Any {name}", value=""), *listed, name=name, aria_label=name)
 
-    targets, suites = outline.grid(run)
+    verdicts = {verdict for suites in run.counts.values() for counts in suites.values() for verdict in counts}
     return tag(
         "form",
         opening("input", type="search", name="text", placeholder="Search cases, ops, messages", aria_label="search"),
-        choice("target", targets),
-        choice("suite", suites),
-        choice("verdict", [verdict for verdict in outline.VERDICTS if outline.total(run, verdict)]),
+        choice("target", run.counts),
+        choice("suite", outline.grid(run)[1]),
+        choice("verdict", [verdict for verdict in outline.VERDICTS if verdict in verdicts]),
         choice("layer", [layer for layer in outline.LAYERS if any(f.layer == layer for f in run.findings)]),
         tag("button", "Clear", type="reset"),
         id="filters",
