@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from numpy.typing import NDArray
 
-from tfparity.cases import Case, Scenario, Tolerance, Value, Variant
+from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
 from tfparity.suites.api.java._calls import Side, either
+from tfparity.suites.api.java._causes import TITLES
 
 STATIC = ("eager", "graph")
 RANKED = (*STATIC, "batched", "fed")
@@ -36,8 +37,11 @@ class Check(Struct, frozen=True):
 
 def subject(name: str, title: str, variants: Callable[[], Iterable[Variant]]) -> Case:
     """The case of one Java class or function; `name` starts at `org.tensorflow`, at `Ops` or at `fops`."""
-    cause = _short(name)
-    return Case(name, lambda context: variants(), title, cause=cause, bindings=("java",), handwritten=True)
+
+    def titled(context: Context) -> Iterator[Variant]:
+        return (structs.replace(one, title=TITLES[one.cause]) if one.cause else one for one in variants())
+
+    return Case(name, titled, title, cause=_short(name), bindings=("java",), handwritten=True)
 
 
 def mirrored(name: str, python: str, checks: Callable[[], Iterable[Check]]) -> Case:

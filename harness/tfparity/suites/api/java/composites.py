@@ -47,7 +47,7 @@ def generate(context: Context) -> Iterator[Case]:
     yield mirrored("Ops.stridedSlice", "subscript of a tensor", _slices)
     yield mirrored("Ops.stridedSliceAssign", "assignment to a slice of a variable", _slice_assignments)
     for name in _SHAPES:
-        yield mirrored(f"op.core.Shapes.{name}", "same arithmetic on tf.shape", functools.partial(_shapes, name))
+        yield mirrored(f"op.core.Shapes.{name}", "arithmetic on tf.shape", functools.partial(_shapes, name))
 
 
 def _fills(name: str) -> Iterator[Check]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tfparity.cases import Case, Context, Scenario, Variant
 from tfparity.suites.api.java._calls import either, named
-from tfparity.suites.api.java._checks import STATIC, Check, disagrees, mirrored, subject
+from tfparity.suites.api.java._checks import STATIC, Check, mirrored, subject
 
 SEED = 7
 MATRIX, KERNEL, VECTOR = (160, 40), (3, 5, 12, 36), (6400,)
@@ -50,7 +50,9 @@ def generate(context: Context) -> Iterator[Case]:
     }
     for name, variants in random.items():
         path = f"framework.initializers.{name}"
-        yield subject(path, disagrees(path, "Keras on the distribution"), functools.partial(variants, name))
+        yield subject(
+            path, f"The {name} initializer draws from the wrong distribution", functools.partial(variants, name)
+        )
 
 
 def _sides(name: str, arguments: list[Any], shape: tuple[int, ...], dtype: str, twin: Any = None) -> tuple[Any, Any]:
