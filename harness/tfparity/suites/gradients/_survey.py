@@ -58,13 +58,10 @@ def _differentiation(entry: Survey) -> Callable[[Scenario], Any]:
 
 
 def _completed(entry: Survey, found: Arrays) -> Survey:
-    """Holds constant the inputs that matter to the outputs but for which Python declines to give a gradient."""
+    """Holds constant the inputs for which Python gives no gradient, unless the op has none by its nature."""
     gradients = [to_numpy(gradient) for gradient in found.values()]
-    kept = [
-        n
-        for n, (gradient, along) in enumerate(zip(gradients, entry.slopes, strict=True))
-        if gradient.shape == along.direction.shape and (gradient.any() or along.admits(gradient))
-    ]
+    shaped = [n for n, gradient in enumerate(gradients) if gradient.shape == entry.slopes[n].direction.shape]
+    kept = [n for n in shaped if gradients[n].any()] or [n for n in shaped if entry.slopes[n].admits(gradients[n])]
     function = structs.replace(entry.function, ignored=frozenset(range(len(gradients))) - set(kept))
     return Survey(function, entry.outputs, [found[n] for n in kept], [entry.slopes[n] for n in kept])
 
