@@ -50,8 +50,8 @@ def _reason(definition: Definition | None, subject: str, ran: bool) -> str:
         return "the reference has no such op"
     if not recipes(definition):
         return _why_uncalled(definition)
-    if subject == "gradients" and not usable(definition):
-        return "no recipe that can be differentiated"
+    if subject == "gradients" and not ran and not usable(definition):
+        return "its recipes are complex, stateful or not unique in their outputs"
     if not ran:
         return "not selected in this run"
     return "no call gave a value on both sides" if subject == "ops" else "no call gave a real gradient on both sides"

@@ -67,7 +67,4 @@ class Function(Struct, frozen=True, eq=False):
                     return next(given)
             return t.constant(array)
 
-        builder = Builder(t, self.catalogue, self.typing, leaf, eager=True)
-        outputs = builder.subject(self.use.call)
-        reads = self.use.recipe.reads
-        return outputs if reads is None else [builder.operand(node) for node in reads]
+        return Builder(t, self.catalogue, self.typing, leaf, eager=True).result(self.use)

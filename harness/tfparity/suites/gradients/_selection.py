@@ -4,21 +4,34 @@ from typing import Any
 
 from tfparity.suites.ops._allowed import recipes
 from tfparity.suites.ops._calls import Use, uses
-from tfparity.suites.ops._catalogue import Definition
+from tfparity.suites.ops._catalogue import Argument, Definition
 from tfparity.suites.ops._recipe import Data, Recipe, Variable
 
 # The later outputs of these are by-products, which their gradient functions ignore.
 FIRST_OUTPUT_ONLY = ("FusedBatchNorm", "SoftmaxCrossEntropy", "SparseSoftmaxCrossEntropy", "CTCLoss")
 
 # Python refuses the gradient of the first two, and aborts on that of the next two in float64.
-# The last has a case of its own.
-_LEFT_OUT = ("PreventGradient", "DebugGradient", "RaggedTensorFromVariant", "RaggedTensorToVariant", "ReadVariableOp")
+_LEFT_OUT = ("PreventGradient", "DebugGradient", "RaggedTensorFromVariant", "RaggedTensorToVariant")
+_LONG_LIST = 20
 
 
 def usable(definition: Definition) -> list[Recipe]:
-    if not (definition.differentiable and definition.outputs) or definition.name.startswith(_LEFT_OUT):
+    """The recipes that compute real numbers from generated ones, with no state."""
+    if not definition.differentiable or definition.name.startswith(_LEFT_OUT):
         return []
-    return [recipe for recipe in recipes(definition) if not (recipe.before or recipe.defining or recipe.runs > 1)]
+    if not any(_may_be_real(definition, output) for output in definition.outputs):
+        return []
+    if not any(_may_be_real(definition, argument) for argument in definition.inputs):
+        return []
+    return [
+        r for r in recipes(definition) if not (r.before or r.defining or r.runs > 1) and _ordinary(list(r.first.inputs))
+    ]
+
+
+def _may_be_real(definition: Definition, argument: Argument) -> bool:
+    attribute = definition.types.get(argument.type_attribute)
+    dtypes = attribute.allowed if attribute else (argument.dtype,) if argument.dtype else ()
+    return not dtypes or bool({"float32", "variant"} & set(dtypes))
 
 
 def selected(definition: Definition) -> list[Use]:
@@ -28,5 +41,5 @@ def selected(definition: Definition) -> list[Use]:
 
 def _ordinary(value: Any) -> bool:
     if isinstance(value, list):
-        return len(value) < 10 and all(map(_ordinary, value))
+        return len(value) < _LONG_LIST and all(map(_ordinary, value))
     return not isinstance(value, Variable) and not (isinstance(value, Data) and value.pattern == "edges")

@@ -52,3 +52,14 @@ def a_variable_has_a_gradient(t: Scenario, kind: str) -> None:
         variable = t.variable(X, kind)
         gradients = t.gradients(lambda v: _square(t, t.read(v)), [variable], [t.constant([0.5, -3.0])])
     t.observe("gradient", graph.session().run(gradients))
+
+
+@case("RefIdentity", op="RefIdentity", title="The gradient of RefIdentity is wrong")
+def a_ref_passes_its_gradient_on(t: Scenario) -> None:
+    with t.graph() as graph:
+        variable = t.op("VariableV2", shape=[2], dtype="float32")
+        assigned = t.op("Assign", variable, X)
+        gradients = t.gradients(lambda v: _square(t, t.op("RefIdentity", v)), [variable], [t.constant([0.5, -3.0])])
+    session = graph.session()
+    session.run(targets=[assigned])
+    t.observe("gradient", session.run(gradients))

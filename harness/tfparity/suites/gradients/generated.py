@@ -10,6 +10,7 @@ from msgspec import structs
 from tfparity.cases import Case, Context, Scenario, Tolerance, Variant
 from tfparity.cases.arrays import to_numpy
 from tfparity.program import Array
+from tfparity.suites.gradients._causes import shared_cause
 from tfparity.suites.gradients._differences import Slope
 from tfparity.suites.gradients._function import Function
 from tfparity.suites.gradients._selection import FIRST_OUTPUT_ONLY, selected, usable
@@ -61,13 +62,15 @@ def _only_wider(usual: Typing, typing: Typing) -> bool:
 def _variant(entry: Survey, mode: str) -> Variant:
     t = Scenario()
     t.tolerance = _COARSE if any(array.dtype.endswith("16") for array in entry.outputs.values()) else TOLERANCE
-    found = entry.function.gradients(t, mode, entry.outputs)
-    for index, (pythons, slope) in enumerate(zip(entry.gradients, entry.slopes, strict=True)):
-        settled = not slope.kinked and slope.admits(to_numpy(pythons))
-        seen = t.observe(f"gradient{index}", found[index], compare=settled)
-        if not settled:
-            either = functools.partial(_either, pythons, slope, t.tolerance)
-            t.expect(seen, either, "Python's gradient, or one that finite differences allow")
+    t.cause, t.title = shared_cause(entry.function)
+    with t.within("yardstick.if_python_can"):
+        found = entry.function.gradients(t, mode, entry.outputs)
+        for index, (pythons, slope) in enumerate(zip(entry.gradients, entry.slopes, strict=True)):
+            settled = not slope.kinked and slope.admits(to_numpy(pythons))
+            seen = t.observe(f"gradient{index}", found[index], compare=settled)
+            if not settled:
+                either = functools.partial(_either, pythons, slope, t.tolerance)
+                t.expect(seen, either, "Python's gradient, or one that finite differences allow")
     return t.variant(f"{entry.function.use.name}/{entry.function.typing.name}/{mode}")
 
 

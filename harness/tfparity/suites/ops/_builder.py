@@ -5,6 +5,7 @@ from typing import Any
 
 from tfparity.cases import Outputs, Scenario, Value
 from tfparity.program import Array
+from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Argument, Catalogue
 from tfparity.suites.ops._dtypes import Typing
 from tfparity.suites.ops._recipe import OUT, Call, Data, Output, T, Typed, Variable
@@ -27,11 +28,14 @@ class Builder:
         self._built: dict[Call, Outputs] = {}
         self._operands: dict[int, Value] = {}
         self._seeds: dict[int, int] = {}
+        self.calls: list[Call] = []
         self.initializers: list[Value] = []
         self.variables: list[Callable[[], Value]] = []
         """For each variable, what reads it."""
 
-    def subject(self, call: Call) -> Outputs:
+    def result(self, use: Use) -> Value | list[Value]:
+        """The op's outputs, or what the recipe reads in their place."""
+        call = use.call
         definition = self._catalogue[call.op]
         dtypes = self._typing.dtypes
         chosen = {
@@ -40,7 +44,7 @@ class Builder:
             if name in dtypes and (name in call.attributes or dtypes[name] != attribute.default)
         }
         self._built[OUT] = self._call(call, dtypes, chosen)
-        return self._built[OUT]
+        return self._built[OUT] if use.recipe.reads is None else [self.operand(node) for node in use.recipe.reads]
 
     def operand(self, node: Call | Output) -> Value:
         call, index = (node.call, node.index) if isinstance(node, Output) else (node, 0)
@@ -56,6 +60,7 @@ class Builder:
         return self.operand(call) if self._catalogue[call.op].outputs else self.outputs(call)
 
     def _call(self, call: Call, dtypes: dict[str, str], chosen: dict[str, str]) -> Outputs:
+        self.calls.append(call)
         inputs: list[Any] = []
         for argument, value in zip(self._catalogue[call.op].inputs, call.inputs, strict=True):
             dtype = argument.dtype or dtypes.get(argument.type_attribute)

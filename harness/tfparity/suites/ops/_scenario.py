@@ -1,6 +1,7 @@
 """One variant of an op: a call, a typing and a mode."""
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -9,13 +10,15 @@ from tfparity.program import Array
 from tfparity.suites.ops._builder import Builder, Leaf
 from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Catalogue
+from tfparity.suites.ops._causes import eager_cause, family_cause, reads_stray_memory_in_java
 from tfparity.suites.ops._dtypes import Typing
 from tfparity.suites.ops._recipe import Recipe
+from tfparity.suites.ops._tolerances import tolerance
 
 EAGER_MODES = ("eager", "eager-variable")
 
 
-def leaves(t: Scenario, mode: str, feeds: dict[Value, Array]) -> Leaf:
+def _leaves(t: Scenario, mode: str, feeds: dict[Value, Array]) -> Leaf:
     """Constants; or placeholders of unknown dimensions (`fed`) or rank (`unranked`), whose values go into `feeds`; or
     constants, but with a variable in place of the first generated input."""
     variables: list[Value] = []
@@ -35,48 +38,56 @@ def leaves(t: Scenario, mode: str, feeds: dict[Value, Array]) -> Leaf:
 
 def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scenario:
     t = Scenario()
-    t.tolerance = use.recipe.tolerance
+    op = use.call.op
+    t.tolerance = use.recipe.tolerance or tolerance(op, typing.main)
     feeds: dict[Value, Array] = {}
-    builder = Builder(t, catalogue, typing, leaves(t, mode, feeds), mode in EAGER_MODES)
-    recipe = use.recipe
-    has_outputs = bool(catalogue[use.call.op].outputs)
-
-    def result() -> Any:
-        outputs = builder.subject(use.call)
-        return outputs if recipe.reads is None else [builder.operand(node) for node in recipe.reads]
-
-    def state() -> list[Value]:
-        return [*(builder.operand(node) for node in recipe.after), *(read() for read in builder.variables)]
-
-    if mode == "eager-variable":
-        t.bindings = ("python", "dotnet")  # Java has no eager variable, only its handle.
+    builder = Builder(t, catalogue, typing, _leaves(t, mode, feeds), mode in EAGER_MODES)
+    cause = family_cause(op)
     if mode in EAGER_MODES:
-        for call in recipe.before:
-            builder.outputs(call)
-        outputs = result()
-        if has_outputs:
-            _observe(t, recipe, "output", outputs)
-        if later := state():
-            t.observe("state", later)
-        return t
+        _eagerly(t, builder, use, bool(catalogue[op].outputs))
+        made = [(catalogue[call.op], call) for call in builder.calls]
+        cause = next(filter(None, itertools.starmap(eager_cause, made)), cause)
+        # Java has no eager variable, only its handle.
+        if mode == "eager-variable" or any(itertools.starmap(reads_stray_memory_in_java, made)):
+            t.bindings = ("python", "dotnet")
+    else:
+        _in_a_graph(t, builder, use, bool(catalogue[op].outputs), feeds)
+    if cause:
+        t.cause, t.title = cause.name, cause.title
+    return t
 
+
+def _eagerly(t: Scenario, builder: Builder, use: Use, has_outputs: bool) -> None:
+    for call in use.recipe.before:
+        builder.outputs(call)
+    outputs = builder.result(use)
+    if has_outputs:
+        _observe(t, use.recipe, "output", outputs)
+    if state := _state(builder, use.recipe):
+        t.observe("state", state)
+
+
+def _in_a_graph(t: Scenario, builder: Builder, use: Use, has_outputs: bool, feeds: dict[Value, Array]) -> None:
     with t.graph() as graph:
-        preparations = [builder.target(call) for call in recipe.before]
-        outputs = result()
-        later = state()
+        preparations = [builder.target(call) for call in use.recipe.before]
+        outputs = builder.result(use)
+        state = _state(builder, use.recipe)
     session = graph.session()
     if builder.initializers:
         session.run(targets=builder.initializers)
     for preparation in preparations:
         session.run((), feeds, [preparation])
-    for run in range(recipe.runs):
+    for run in range(use.recipe.runs):
         if has_outputs:
-            _observe(t, recipe, f"run{run + 1}" if run else "output", session.run(outputs, feeds))
+            _observe(t, use.recipe, f"run{run + 1}" if run else "output", session.run(outputs, feeds))
         else:
             session.run((), feeds, [outputs])
-    if later:
-        t.observe("state", session.run(later, feeds))
-    return t
+    if state:
+        t.observe("state", session.run(state, feeds))
+
+
+def _state(builder: Builder, recipe: Recipe) -> list[Value]:
+    return [*(builder.operand(node) for node in recipe.after), *(read() for read in builder.variables)]
 
 
 def _observe(t: Scenario, recipe: Recipe, label: str, outputs: Any) -> None:

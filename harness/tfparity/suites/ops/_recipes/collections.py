@@ -10,8 +10,8 @@ _STACKED: dict[str, Any] = {"reads": [of("TensorListStack", OUT, [2], **_ITEMS)]
 _LENGTH: dict[str, Any] = {"reads": [of("TensorListLength", OUT)]}
 _KEY = i64(4)
 _MAP = of("TensorMapInsert", of("EmptyTensorMap"), _KEY, x(2))
-_PARTS = [x(2), i64([1, 2, 3])]
-_LAYOUT: dict[str, Any] = {"output_types": [T, "int64"], "output_shapes": [[2], [-1]]}
+_PARTS = [x(), i64([1, 2, 3])]
+_LAYOUT: dict[str, Any] = {"output_types": [T, "int64"], "output_shapes": [[], [-1]]}
 _NEW_ARRAY = of("TensorArrayV3", 3, dtype=T)
 _FILLED = of("TensorArrayScatterV3", _NEW_ARRAY, [0, 1, 2], x(3, 2), _NEW_ARRAY[1])
 _NEW_STACK = of("StackV2", 4, elem_type=T)
@@ -75,8 +75,9 @@ RECIPES = [
     recipe(
         "OptionalHasValue OptionalGetValue",
         call(of("OptionalFromValue", _PARTS), **_LAYOUT),
-        each(output_shapes=[[None, [3]], [[-1], None]]),
-        bad(output_shapes=[[], [3]]),
+        each(output_shapes=[[None, [3]], [[], None]]),
+        call(of("OptionalFromValue", [x(2), x(1, 1), x(3)]), output_types=[T] * 3, output_shapes=[[2], None, [3]]),
+        bad(output_shapes=[[], [4]]),
     ),
     recipe("CompressElement", call(_PARTS), reads=_both(of("UncompressElement", OUT, **_LAYOUT))),
     recipe("UncompressElement", call(of("CompressElement", _PARTS), **_LAYOUT)),

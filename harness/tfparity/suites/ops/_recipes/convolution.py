@@ -61,7 +61,10 @@ RECIPES = [
     _backward("DepthwiseConv2dNativeBackpropInput", 6, [2, 4, 4, 2], _FILTER),
     _backward("DepthwiseConv2dNativeBackpropFilter", 6, _IMAGE, [2, 2, 2, 3]),
     recipe(
-        "Conv3D", call(_VOLUME, _FILTER_3D, **_PLAIN_3D), each(strides=[[1, 1, 2, 1, 1]], dilations=[[1] * 5]), _NDHWC
+        "Conv3D",
+        call(_VOLUME, _FILTER_3D, **_PLAIN_3D),
+        each(strides=[[1, 1, 2, 1, 1]], dilations=[[1] * 5, [1, 1, 2, 1, 1]]),
+        _NDHWC,
     ),
     recipe(
         "Conv3DBackpropInputV2",
@@ -121,7 +124,9 @@ RECIPES = [
     recipe("FractionalAvgPoolGrad", call([1, 4, 4, 1], x(1, 2, 2, 1), _CUTS, _CUTS)),
     recipe(
         "FractionalMaxPoolGrad",
-        call([[[[1.0], [4.0]], [[3.0], [2.0]]]], [[[[4.0]]]], x(1, 1, 1, 1), [0, 2], [0, 2]),
+        call([[[[1.0], [4.0], [3.0]]]], [[[[4.0], [4.0]]]], x(1, 1, 2, 1), [0, 1], [0, 1, 3], overlapping=True),
+        also(orig_output=[[[[1.0], [4.0]]]], overlapping=LEFT_OUT),
+        keep=["overlapping"],
     ),
     recipe(
         "ExtractImagePatches", call(_IMAGE, ksizes=_TWOS, rates=_ONES, **_PLAIN), each(rates=[_TWOS], strides=[_TWOS])

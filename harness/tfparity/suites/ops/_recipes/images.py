@@ -2,7 +2,7 @@
 
 import struct
 
-from tfparity.suites.ops._recipe import LEFT_OUT, Typed, also, bad, call, each, fraction, of, recipe, x
+from tfparity.suites.ops._recipe import LEFT_OUT, Typed, also, bad, call, each, empty, fraction, of, recipe, x
 
 _IMAGE, _COLOURS = x(2, 3, 4, 2), fraction(1, 3, 4, 3)
 _BOXES = [[0.0, 0.0, 0.5, 0.5], [0.05, 0.05, 0.55, 0.55], [0.4, 0.5, 1.0, 1.2], [0.6, 0.1, 0.9, 0.4]]
@@ -22,7 +22,12 @@ _GIF = (
     + struct.pack("<HHBxx6BcxxxxHHx", 2, 1, 0x80, 9, 8, 7, 200, 100, 50, b",", 2, 1)
     + b"\x02\x02\x44\x0a\x00;"
 )
-_DISTORTED = each(aspect_ratio_range=[[0.5, 0.6]], area_range=[[0.7, 0.9]], max_attempts=[1])
+_DISTORTED = each(
+    aspect_ratio_range=[[0.5, 0.6]],
+    area_range=[[0.7, 0.9]],
+    max_attempts=[1],
+    bounding_boxes=[empty("float32", 1, 0, 4)],
+)
 
 RECIPES = [
     recipe(

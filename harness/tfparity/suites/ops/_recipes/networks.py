@@ -10,6 +10,8 @@ _LRN = each(depth_radius=[1], bias=[2.0], alpha=[0.1], beta=[0.75])
 _NORMALISED = each(epsilon=[0.1], exponential_avg_factor=[0.25], data_format=["NCHW"])
 _FIRST_THREE = [OUT[0], OUT[1], OUT[2]]
 _CELL = each(forget_bias=[0.25], cell_clip=[0.2])
+# A label, a blank and that label again, so that there is a repeat to merge.
+_STAMMER = [[[9.0 * (label == best) - label for label in range(4)]] * 2 for best in (1, 3, 1, 2, 0)]
 _LOGITS, _LENGTHS = x(5, 2, 4), [5, 4]
 
 
@@ -79,7 +81,11 @@ RECIPES = [
     recipe("GRUBlockCellGrad", call(*_gru(), *_gates(4))),
     recipe("CTCLoss", call(_LOGITS, [[0, 0], [0, 1], [1, 0], [1, 1]], [1, 1, 0, 2], _LENGTHS)),
     recipe("CTCGreedyDecoder", call(_LOGITS, _LENGTHS), each(blank_index=[0])),
-    recipe("CTCBeamSearchDecoder", call(_LOGITS, _LENGTHS, beam_width=3, top_paths=2), each(top_paths=[1])),
+    recipe(
+        "CTCBeamSearchDecoder",
+        call(_LOGITS, _LENGTHS, beam_width=3, top_paths=2),
+        each(top_paths=[1], inputs=[_STAMMER]),
+    ),
     recipe(
         "SdcaOptimizer SdcaOptimizerV2",
         call(

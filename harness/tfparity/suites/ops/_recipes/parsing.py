@@ -80,12 +80,19 @@ RECIPES = [
     recipe(
         "ParseSequenceExample",
         call([_SEQUENCE], _NONE, [-7.0], **_NO_KEYS | _SEQUENCE_KEYS, **_SEQUENCE_TYPES),
-        call([_SEQUENCE], _NONE, [], **_NO_KEYS),
+        call(
+            [_SEQUENCE],
+            _NONE,
+            [-7.0],
+            **_NO_KEYS | {"context_dense_keys": ["a"]},
+            Ncontext_dense=1,
+            context_dense_shapes=[[]],
+        ),
     ),
     recipe(
         "ParseSequenceExampleV2",
         call([_SEQUENCE], _NONE, ["s"], ["a"], _NONE, ["ids"], ["f"], _NONE, [False], [-7.0], **_SEQUENCE_TYPES),
-        call([_SEQUENCE], *[_NONE] * 7, empty("bool"), []),
+        call([_SEQUENCE], _NONE, _NONE, ["a"], *[_NONE] * 4, empty("bool"), [-7.0], context_dense_shapes=[[]]),
         also(context_ragged_keys=["ids"], context_ragged_value_types=["int64"], context_ragged_split_types=["int32"]),
         also(
             feature_list_ragged_keys=["g"],

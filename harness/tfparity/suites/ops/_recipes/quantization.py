@@ -21,7 +21,13 @@ def _limits(*prefixes: str, bits: int = 8) -> dict[str, Any]:
 _PRODUCT = _limits("lhs_", "rhs_") | _limits("output_", bits=32)
 
 RECIPES = [
-    recipe("FakeQuantWithMinMaxArgs FakeQuantWithMinMaxArgsGradient", call(), each(min=[-1.0], max=[0.1]), _BITS),
+    recipe(
+        "FakeQuantWithMinMaxArgs FakeQuantWithMinMaxArgsGradient",
+        call(),
+        each(min=[-1.0], max=[0.1]),
+        also(min=-0.9, max=1.6, num_bits=2),
+        _BITS,
+    ),
     recipe("FakeQuantWithMinMaxVars", call(x(2, 3), *_RANGE), _BITS),
     recipe("FakeQuantWithMinMaxVarsGradient", call(x(2, 3), x(2, 3), *_RANGE), _BITS),
     recipe("FakeQuantWithMinMaxVarsPerChannel", call(x(2, 3), *_PER_CHANNEL), _BITS),

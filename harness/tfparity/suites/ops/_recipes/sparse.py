@@ -8,7 +8,9 @@ _WHERE, _OTHER = [[0, 0], [0, 2], [2, 1], [2, 2]], [[0, 2], [1, 0], [2, 2]]
 _A, _B = (_WHERE, x(4), [3, 3]), (_OTHER, x(3), [3, 3])
 _SET_A, _SET_B = (_WHERE, [1, 2, 3, 4], [3, 3]), (_OTHER, [2, 5, 4], [3, 3])
 _DENSE_SETS = [[1, 2], [5, 6], [3, 9]]
-_SETS = each(set_operation=["intersection", "a-b", "b-a"])
+# Out of order within a row, which only validation minds.
+_SWAPPED = [[0, 2], [0, 0], [2, 1], [2, 2]]
+_SETS = each(set_operation=["intersection", "a-b", "b-a"], set2_indices=[[[0, 2], [2, 2], [2, 0]]])
 _CROSSED = ([_WHERE], [["a", "b", "c", "d"]], [[3, 3]], [[["x"], ["y"], ["z"]]])
 _SERIALIZED = of("SerializeManySparse", *_A)
 _REAL = {"dtypes": ["float32", "float64", "complex64", "complex128"]}
@@ -65,8 +67,8 @@ RECIPES = [
     recipe(
         "TakeManySparseFromTensorsMap", call(of("AddManySparseToTensorsMap", *_A, **_MAP), dtype=T, **_MAP), eager=False
     ),
-    recipe("EditDistance", call(*_SET_A, *_SET_B)),
-    recipe("SetSize", call(*_SET_A)),
+    recipe("EditDistance", call(*_SET_B, *_SET_A)),
+    recipe("SetSize", call(*_SET_A), also(set_indices=_SWAPPED)),
     recipe(
         "DenseToDenseSetOperation",
         call(_DENSE_SETS, [[2], [7], [9]], set_operation="union"),

@@ -43,6 +43,7 @@ RECIPES = [
         after=[of("VarIsInitializedOp", _HANDLE)],
         eager=False,
     ),
+    recipe("DestroyResourceOp", call(of("VarHandleOp", dtype=T, shape=[], shared_name="absent")), eager=False),
     recipe(
         "TemporaryVariable",
         call(shape=[2], dtype=T, var_name="scratch"),
