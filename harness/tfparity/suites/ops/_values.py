@@ -70,10 +70,10 @@ def _patterned(values: NDArray[Any], data: Data) -> NDArray[Any]:
     if data.pattern == "spread":
         return values
     if data.pattern == "ties":
-        return np.round(values) + 0.0
+        return np.asarray(np.round(values) + 0.0)
     if data.pattern == "sorted":
         return np.sort(values)
-    diagonal = np.eye(*data.shape[-2:]) * data.shape[-1] * data.high
+    diagonal = np.eye(data.shape[-2], data.shape[-1]) * data.shape[-1] * data.high
     if data.pattern == "positive-definite":
         return np.asarray(values @ values.conj().swapaxes(-1, -2) / 4 + diagonal / 2)
     return np.asarray((np.tril(values) if data.pattern == "triangular" else values) + diagonal)
@@ -85,7 +85,7 @@ def _edges(dtype: str) -> NDArray[Any]:
     if dtype == "string":
         return np.array([*_WORDS, b"\0", b"a\0b", b"\xff\xfe", b"\n", b"0", b"x" * 300], object)
     if dtype == "bool":
-        return np.arange(EDGES) % 3 == 0
+        return np.resize([True, False, False], EDGES)
     if "int" in dtype:
         limits = np.iinfo(held)
         # The least value is left out, since negating or dividing it is undefined.

@@ -20,6 +20,7 @@ _MAXIMA = of("MaxPoolV2", _IMAGE, _TWOS, _TWOS, padding="VALID")
 _MAXIMA_3D = of("MaxPool3D", _VOLUME, **_TILED_3D)
 _POSITIONS = of("MaxPoolWithArgmax", _IMAGE, **_TILED, Targmax="int64", include_batch_in_index=True)[1]
 _FRACTIONAL = {"pooling_ratio": [1.0, 1.5, 1.5, 1.0], "deterministic": True, "seed": 3, "seed2": 4}
+_RAMP = [[[[4.0 * row + column] for column in range(4)] for row in range(4)]]
 _CUTS = i64([0, 1, 3])
 _SIDES = [[0, 0], [1, 1], [1, 0], [0, 0]]
 
@@ -124,8 +125,8 @@ RECIPES = [
     recipe("FractionalAvgPoolGrad", call([1, 4, 4, 1], x(1, 2, 2, 1), _CUTS, _CUTS)),
     recipe(
         "FractionalMaxPoolGrad",
-        call([[[[1.0], [4.0], [3.0]]]], [[[[4.0], [4.0]]]], x(1, 1, 2, 1), [0, 1], [0, 1, 3], overlapping=True),
-        also(orig_output=[[[[1.0], [4.0]]]], overlapping=LEFT_OUT),
+        call(_RAMP, [[[[0.0], [2.0]], [[8.0], [10.0]]]], x(1, 2, 2, 1), _CUTS, _CUTS),
+        also(orig_output=[[[[5.0], [7.0]], [[13.0], [15.0]]]], overlapping=True),
         keep=["overlapping"],
     ),
     recipe(

@@ -46,7 +46,12 @@ RECIPES = [
         also(mode="SCALED", round_mode="HALF_TO_EVEN", narrow_range=True),
         each(ensure_minimum_range=[5.0]),
     ),
-    recipe("Dequantize", call(x(2, 3), *_RANGE), also(min_range=_PER_CHANNEL[0], max_range=_PER_CHANNEL[1], axis=1)),
+    recipe(
+        "Dequantize",
+        call(x(2, 3), *_RANGE),
+        also(mode="SCALED", narrow_range=True),
+        also(min_range=_PER_CHANNEL[0], max_range=_PER_CHANNEL[1], axis=1),
+    ),
     recipe("QuantizeDownAndShrinkRange RequantizationRange Requantize", call(_WIDE, -8.0, 8.0, *_RANGE)),
     recipe("QuantizedAdd QuantizedMul QuantizedMatMul", call(x(3, 3), x(3, 3), *_RANGE, *_RANGE), keep=["Tactivation"]),
     recipe("QuantizedBiasAdd", call(x(2, 3), x(3), *_RANGE, *_RANGE)),
