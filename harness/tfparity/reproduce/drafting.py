@@ -26,7 +26,7 @@ class Draft(Struct, frozen=True):
 
 def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome, style: Style) -> Draft:
     script = Script(
-        (f"{title}.", f"With {_product(target)}: {specimen.judgement.message}."),
+        (f"{title}.", f"With {_product(target)}: {specimen.judgement.message.rstrip('.')}."),
         transcript.EXPECTED + transcript.expectation(specimen, target.binding),
         transcript.SURVIVED if specimen.fatal else "",
         RACE_ROUNDS if specimen.racing and recorded.status == "ran" else 1,

@@ -73,6 +73,8 @@ def _specimens(exhibit: Exhibit, by: str) -> list[tuple[Candidate, Specimen]]:
     found = [
         (each, specimen_of(each.variant, each.outcome, each.expected, by, _races(each))) for each in exhibit.candidates
     ]
+    # One that the reference can run has a twin, and can be shrunk.
+    found.sort(key=lambda pair: pair[0].expected is None or pair[0].expected.status != "ran")
     return [(candidate, specimen) for candidate, specimen in found if specimen]
 
 
@@ -133,7 +135,9 @@ def _reproduction(work: Work, reference: Lane) -> tuple[Reproduction, Candidate 
     if reference.target.binding != work.exhibit.target.binding:
         try:
             other = drafting.twin(
-                attempt.specimen, reference.target, reference.alone([rewriting.with_literals(attempt.specimen.program)], True)[0]
+                attempt.specimen,
+                reference.target,
+                reference.alone([rewriting.with_literals(attempt.specimen.program)], True)[0],
             )
             twin = other.main
             files |= other.files

@@ -14,11 +14,12 @@ _OPEN = ("graphs.build", "flow.attempt")
 
 
 def with_literals(program: Program) -> Program:
-    """Constants are made as a user would write them, not by the driver's most reliable route."""
-    return _rewritten(
-        program,
-        lambda step: structs.replace(step, verb="literals.constant") if step.verb == "tensors.constant" else step,
-    )
+    """Tensors are made as a user would write them, not by the driver's most reliable route."""
+    verbs = {"tensors.constant": "literals.constant"}
+    # Where a host tensor is written into, it matters what memory it has.
+    if all(step.verb != "tensors.fill" for step in steps_of(program.steps)):
+        verbs["tensors.host"] = "literals.host"
+    return _rewritten(program, lambda step: structs.replace(step, verb=verbs.get(step.verb, step.verb)))
 
 
 def sizes(program: Program) -> set[int]:

@@ -1,30 +1,31 @@
-"""Constants as a user would write them. A reproducer tries this route first, since it reads best."""
+"""Tensors as a user would write them. A reproducer tries these routes first, since they read best."""
 
+import math
 from typing import Any
 
-import jpype
-import numpy
-
-from tfparity.drivers.java import tensors
+from tfparity.drivers.java import ndarrays, tensors
 from tfparity.drivers.java.driver import Driver
+from tfparity.drivers.java.jvm import tensor_type
 from tfparity.program import Array
 
-_PRIMITIVES = {
-    "float32": jpype.JFloat,
-    "float64": jpype.JDouble,
-    "int32": jpype.JInt,
-    "int64": jpype.JLong,
-    "bool": jpype.JBoolean,
-}
 _HIGHEST_RANK = 6
 _LONGEST = 256
 
 
 def constant(d: Driver, array: Array) -> Any:
-    if array.dtype == "string" and not array.shape and array.strings[0].isascii():
-        return d.tf.constant(array.strings[0].decode())
-    primitive = _PRIMITIVES.get(array.dtype)
-    if primitive is None or len(array.shape) > _HIGHEST_RANK or not 0 < numpy.prod(array.shape) <= _LONGEST:
+    if not _is_plain(array) or (array.dtype == "string" and array.shape):
         return tensors.constant(d, array)
-    values = numpy.frombuffer(array.data, array.dtype).reshape(array.shape).tolist()
-    return d.tf.constant((jpype.JArray(primitive, len(array.shape)) if array.shape else primitive)(values))
+    return d.tf.constant(ndarrays.nested(array) if array.shape else ndarrays.scalars(array)[0])
+
+
+def host(d: Driver, array: Array) -> Any:
+    if not _is_plain(array) or len(array.shape) > 1:
+        return tensors.host(d, array)
+    kind = tensor_type(array.dtype)
+    return d.own(kind.vectorOf(ndarrays.flat(array)) if array.shape else kind.scalarOf(ndarrays.scalars(array)[0]))
+
+
+def _is_plain(array: Array) -> bool:
+    typed = array.dtype in ("float32", "float64", "int32", "int64", "bool", "string")
+    small = len(array.shape) <= _HIGHEST_RANK and 0 < math.prod(array.shape) <= _LONGEST
+    return typed and small and all(map(bytes.isascii, array.strings))

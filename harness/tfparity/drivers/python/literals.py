@@ -1,4 +1,4 @@
-"""Constants as a user would write them. A reproducer tries this route first, since it reads best."""
+"""Tensors as a user would write them. A reproducer tries these routes first, since they read best."""
 
 from typing import Any
 
@@ -15,3 +15,7 @@ def constant(d: Driver, array: Array) -> Any:
         return tensors.constant(d, array)
     # Through its text, 0.1 in a float32 stays 0.1.
     return d.tf.constant((values.astype(str).astype(float) if array.dtype == "float32" else values).tolist())
+
+
+def host(d: Driver, array: Array) -> Any:
+    return tensors.content(d, array)

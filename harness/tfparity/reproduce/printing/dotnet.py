@@ -44,6 +44,8 @@ class Language(Printer):
             )
             self.imports.update(re.findall(r"using (.*);", usings))
             self.helpers[declaration.strip()] = None
+        if self.style.tidy:
+            body = _in_one_scope(body)
         homes = sorted({"System", *self.imports}, key=lambda home: (home.startswith("static "), home))
         helpers = [line for helper in self.helpers for line in ("", helper)]
         return [*(f"using {home};" for home in homes), "", *comments, *body, *helpers]
@@ -109,3 +111,14 @@ class Language(Printer):
 
     def _braced(self, lines: list[str]) -> list[str]:
         return ["{", *self.indented(lines), "}"]
+
+
+def _in_one_scope(lines: list[str]) -> list[str]:
+    """The driver enters a graph for each step that needs it, and passes no feeds as an empty array. A user would not."""
+    kept: list[str] = []
+    for line in lines:
+        if kept and line.endswith(".as_default();") and kept[-1] == line.replace(".as_default();", ".Exit();"):
+            kept.pop()
+        else:
+            kept.append(line.replace(f", {BREAK}new FeedItem[0])", ")"))
+    return kept

@@ -6,15 +6,25 @@ import re
 
 # These say how a value was got, not what it is.
 _EMPTY = {"", "of", "create", "get", "build", "call", "apply", "tensorof", "constantof", "invoke", "new", "op"}
-_INSTEAD = {"run": "result", "eval": "result", "numpy": "array", "runner": "runner", "fetch": "runner", "convert_to_tensor": "tensor"}
-_RESERVED = {
+_INSTEAD = {
+    "run": "result",
+    "eval": "result",
+    "numpy": "array",
+    "vectorOf": "vector",
+    "scalarOf": "scalar",
+    "runner": "runner",
+    "fetch": "runner",
+    "convert_to_tensor": "tensor",
+}
+_OURS = "args error ignored show flat quote strings"
+_PYTHON = {*keyword.kwlist, *dir(builtins), *f"{_OURS} np gc json mmap urllib".split()}
+_CURLY = {
     *keyword.kwlist,
-    *dir(builtins),
-    *"""abstract boolean byte case catch char const default do double enum extends false final goto implements
-    instanceof interface long native new null package private protected public short static switch synchronized this throw throws
-    transient true var void volatile base checked decimal delegate event explicit extern fixed foreach implicit internal
-    lock namespace operator out override params readonly ref sbyte sealed sizeof string struct typeof uint ulong
-    unchecked unsafe ushort using virtual args error ignored round np show gc json mmap urllib""".split(),  # noqa: SIM905
+    *f"""{_OURS} abstract base bool boolean byte case catch char checked const decimal default delegate do double enum
+    event explicit extends extern false final fixed float foreach goto implements implicit instanceof int interface
+    internal lock long namespace native new null object operator out override package params private protected public
+    readonly ref sbyte sealed short sizeof static string struct switch synchronized this throw throws transient true
+    typeof uint ulong unchecked unsafe ushort using var virtual void volatile""".split(),
 }
 
 
@@ -27,7 +37,7 @@ class Names:
         """An unused name from the first hint that says anything."""
         hint = next((hint for hint in hints if hint.lower() not in _EMPTY and re.search("[A-Za-z]", hint)), "value")
         words = [w.lower() for w in re.findall(r"[A-Z]+(?![a-z])\d*|[A-Za-z][a-z]*\d*", _INSTEAD.get(hint, hint))][:4]
-        if "".join(words) in _RESERVED or "_".join(words) in _RESERVED:
+        if "_".join(words) in (_PYTHON if self._snake else _CURLY):
             words.append("value")
         stem = "_".join(words) if self._snake else words[0] + "".join(map(str.title, words[1:]))
         separator = "_" if stem[-1].isdigit() else ""

@@ -80,7 +80,7 @@ class Printer:
         body = [*declarations, *self.statements(self.tree.main)]
         # Every character beyond printable ASCII is escaped, so nothing in a comment can end it.
         safe = (comment.encode("unicode_escape").decode() for comment in script.comments)
-        comments = [f"{self.comment} {line}" for text in safe for line in textwrap.wrap(text, WIDTH, max_lines=3)]
+        comments = [f"{self.comment} {line}" for text in safe for line in textwrap.wrap(text, WIDTH, max_lines=2)]
         return "".join(f"{wrapped.rstrip()}\n" for line in self.whole(comments, body) for wrapped in self._wrap(line))
 
     def statements(self, block: Block, items: Sequence[Item] | None = None) -> list[str]:
@@ -188,10 +188,21 @@ class Printer:
     def _wrap(self, line: str) -> list[str]:
         if "\n" in line:
             return [wrapped for part in line.split("\n") for wrapped in self._wrap(part)]
-        first, *pieces = line.split(BREAK)
-        lines, margin = [first], " " * (len(first) - len(first.lstrip()) + 4)
+        margin = " " * (len(line) - len(line.lstrip()) + 4)
+        lines, (text, *pieces) = [], line.split(BREAK)
+        # Each place to break, with how deep in brackets it is: the shallowest that fills half a line is the best.
+        breaks: list[tuple[int, int]] = []
+        depth = _depth(text)
         for piece in pieces:
-            if len(lines[-1]) + len(piece) > WIDTH:
-                lines.append(margin)
-            lines[-1] += piece
-        return lines
+            breaks.append((len(text), depth))
+            text, depth = text + piece, depth + _depth(piece)
+            while len(text) > WIDTH and breaks:
+                at, _ = min(breaks, key=lambda place: (place[0] < WIDTH // 3, place[1], -place[0]))
+                lines.append(text[:at])
+                text = margin + text[at:]
+                breaks = [(place - at + len(margin), deep) for place, deep in breaks if place > at]
+        return [*lines, text]
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))

@@ -22,6 +22,8 @@ class Style(Struct, frozen=True):
 def tidy(tree: Tree, style: Style, finished: bool) -> None:
     """`finished` says that the recording goes on past the last thing to show."""
     _cut(tree, tree.main, finished)
+    if style.tidy:
+        _alias(tree)
     bodies: dict[int, Block] = {}
     _prune(tree, tree.main, set(), bodies, style)
     tree.callbacks = bodies
@@ -70,6 +72,15 @@ def _cut(tree: Tree, block: Block, finished: bool) -> None:
         del block.items[(died[0] if died else climaxes[-1]) + 1 :]
         if isinstance(last := block.items[-1], Block) and last.kind == "with":
             _cut(tree, last, finished)
+
+
+def _alias(tree: Tree) -> None:
+    """A property that only leads back to a variable is replaced by it."""
+    lines = tree.lines()
+    for line in lines.values():
+        earlier = line.returned and lines.get(line.returned.same or 0)
+        if line.role == "path" and line.returned and line.returned.type and earlier and not earlier.aside:
+            line.code = (Use(earlier.value, narrow=False),) if earlier.role in ("effect", "path") else line.code
 
 
 def _prune(tree: Tree, block: Block, needed: set[int], bodies: dict[int, Block], style: Style) -> None:
@@ -154,7 +165,7 @@ def _inline(block: Block, counts: Counter[int]) -> None:
             if source is None or (source.returned and source.returned.resource):
                 continue
             # Only a literal may overtake another call.
-            if source.role != "literal" and (source is not done[-1] or (shown and source.role == "effect")):
+            if source.role != "literal" and (source is not _latest(done) or (shown and source.role == "effect")):
                 continue
             inner = (
                 _enclosed(source.code, item.code, index, isinstance(item, Line) and item.loose)
@@ -163,7 +174,12 @@ def _inline(block: Block, counts: Counter[int]) -> None:
             )
             code = (*item.code[:index], *inner, *item.code[index + 1 :])
             chained = _leads(item.code, index) and not _has_body(source.code)
-            if _width(code) <= _INLINE_WIDTH or chained or (_has_body(source.code) and source.role == "literal"):
+            if (
+                _width(code) <= _INLINE_WIDTH
+                or chained
+                or item is block
+                or (_has_body(source.code) and source.role == "literal")
+            ):
                 item.code = code
                 done.remove(source)
                 if isinstance(item, Line) and source.role != "literal" and item.role != "effect":
@@ -171,6 +187,10 @@ def _inline(block: Block, counts: Counter[int]) -> None:
         if item is not block:
             done.append(item)
     block.items = done
+
+
+def _latest(done: list[Item]) -> Item | None:
+    return next((item for item in reversed(done) if not (isinstance(item, Line) and item.role == "literal")), None)
 
 
 def _leads(code: Code, index: int) -> bool:

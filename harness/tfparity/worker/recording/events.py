@@ -78,6 +78,8 @@ class Returned(_Record, frozen=True):
     """A name that its type suggests."""
     resource: bool = False
     """A user would have it closed at the end of its scope."""
+    same: int | None = None
+    """An earlier value that is this very object."""
 
 
 class Raised(_Record, frozen=True):

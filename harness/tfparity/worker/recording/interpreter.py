@@ -44,7 +44,7 @@ class RecordingInterpreter(Interpreter):
 
     def observe(self, label: str, value: Any) -> None:
         if type(value) in (list, tuple):
-            self._recorder.send(self._plain(f"{label}.count", len(value)))
+            self._recorder.send(Show(f"{label}.count", "value", self._count(value)))
         super().observe(label, value)
         if type(value) not in (list, tuple, dict):
             try:
@@ -118,6 +118,14 @@ class RecordingInterpreter(Interpreter):
             return Show(label, "value", self._content(seen))
         held = None if seen is value else self._recorder.known(value)
         return self._plain(label, seen) if held is None else Show(label, "token", *self._dialect.class_name(held))
+
+    def _count(self, items: list[Any] | tuple[Any, ...]) -> Code:
+        for held in reversed(self._sources):
+            if self._dialect.is_content(held) or type(held.value) in (list, tuple):
+                plan = self._recorder.planned(lambda: self._dialect.length(held))  # noqa: B023
+                if plan and getattr(held.value, "__len__", lambda: None)() == len(items):
+                    return plan.code
+        return (Gap("the number of results is that of a signature, which no call returns"),)
 
     def _content(self, seen: Array) -> Code:
         if id(seen) in self._readings:

@@ -9,7 +9,7 @@ import types
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from tfparity.worker.recording.dialect import Dialect, Held, Plan
 from tfparity.worker.recording.events import Begin, Body, Call, Code, End, Event, Gap, Raised, Returned, Use
@@ -21,6 +21,8 @@ class Recorder:
         self._emit = emit
         self._lock = threading.Lock()
         self._known: dict[Hashable, Held] = {}
+        self._plain: dict[int, Held] = {}
+        self._latest: Held | None = None
         self.numbers = itertools.count(1)
         self.touched: list[Held] = []
         """Every result, and every value that the driver has looked into, in order."""
@@ -57,7 +59,7 @@ class Recorder:
 
     def perform(self, operation: str, action: Callable[..., Any], held: Held, *operands: Any) -> Any:
         """Does `action` to the bare values, as the dialect's method `operation` writes it."""
-        given = _mapped(self._held, operands)
+        given = _mapped(self._passed if operation == "call" else self._held, operands)
         plan = self.planned(lambda: getattr(self.dialect, operation)(held, *given))
         bare = _mapped(_bare, given)
         if plan is None:
@@ -74,6 +76,8 @@ class Recorder:
 
     def record(self, plan: Plan, action: Callable[[], Any]) -> Held:
         number = next(self.numbers)
+        if plan.role == "effect":
+            self._latest = None
         self.used.update(part.value for part in plan.code if type(part) is Use)
         self.send(Call(number, plan.code, plan.role, plan.hint, plan.loose, self.aside))
         try:
@@ -88,10 +92,16 @@ class Recorder:
 
     def describe(self, number: int, held: Held) -> Returned:
         self.touched.append(held)
+        earlier = None
         if not self.dialect.is_plain(held):
-            self._known[self.dialect.identity(held.value)] = held
+            identity = self.dialect.identity(held.value)
+            earlier, self._known[identity] = self._known.get(identity), held
+        elif _is_shared(held.value):
+            self._latest = held
+        else:
+            self._plain[id(held.value)] = held
         try:
-            return self.dialect.returned(number, held)
+            return structs.replace(self.dialect.returned(number, held), same=earlier and number_of(earlier.code))
         except Exception as error:
             return Returned(number, (Gap(f"a result's type could not be named: {error}"),))
 
@@ -113,6 +123,13 @@ class Recorder:
         if type(held.value) is dict:
             return {key: proxy[key] for key in held.value}
         return proxy
+
+    def _passed(self, value: Any) -> Any:
+        """A number or text that the binding returned must not go back as a literal, which would fake its fault."""
+        if self._latest is not None and value is self._latest.value is not None:
+            latest, self._latest = self._latest, None
+            return latest
+        return self._plain.get(id(value)) or self._held(value)
 
     def _held(self, value: Any) -> Any:
         if type(value) is Proxy:
@@ -145,6 +162,13 @@ def number_of(code: Code) -> int | None:
     return code[0].value if len(code) == 1 and type(code[0]) is Use else None
 
 
+def _is_shared(value: Any) -> bool:
+    """Whether Python has one object for all that are equal, so that only its timing tells where it came from."""
+    return (
+        value is None or (type(value) in (bool, int) and -5 <= value <= 256) or (type(value) is str and len(value) < 2)
+    )
+
+
 def _bare(value: Any) -> Any:
     return value.value if type(value) is Held else value
 
@@ -153,7 +177,9 @@ def _mapped(change: Callable[[Any], Any], value: Any) -> Any:
     if type(value) in (list, tuple, set):
         return type(value)(_mapped(change, item) for item in value)
     if type(value) is dict:
-        return {_mapped(change, key): _mapped(change, item) for key, item in value.items()}
+        return {
+            _mapped(change, key) if type(key) is not str else key: _mapped(change, item) for key, item in value.items()
+        }
     if type(value) is slice:
         return slice(*_mapped(change, (value.start, value.stop, value.step)))
     return change(value)

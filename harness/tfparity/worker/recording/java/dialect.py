@@ -135,7 +135,7 @@ class Language(Dialect):
         return unknown(value)
 
     def returned(self, number: int, held: Held) -> Returned:
-        if self.is_plain(held) or not isinstance(held.value, jpype.JObject):
+        if not isinstance(held.value, jpype.JObject):
             return Returned(number)
         kind = self._class(held)
         erased = exact = written(kind)
@@ -245,6 +245,8 @@ class Language(Dialect):
         if isinstance(held.value, jpype.JClass):
             return (*held.code, ".class")
         static = held.static
+        if not isinstance(held.value, jpype.JObject):
+            return held.code
         if static.op is not None and wanted == reflected(OPERAND):
             return self._use(static.op, wanted, any_argument)
         too_general = wanted is not None and static.erased is not None and not wanted.isAssignableFrom(static.erased)
