@@ -7,7 +7,7 @@ import jpype
 
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import inspected, java, list_of
-from tfparity.drivers.java.variables import operand
+from tfparity.drivers.java.variables import Variable, operand, read
 from tfparity.worker.driver import Unsupported
 from tfparity.worker.seam import raw
 
@@ -30,7 +30,7 @@ def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[An
     for index, x in enumerate(inputs):
         gradient = found.dy(index)
         if _is_absent(raw(gradient)):
-            gradient = d.tf.zerosLike(operand(x))
+            gradient = d.tf.zerosLike(read(d, x) if type(x) is Variable else x)
         elif any(raw(gradient).equals(raw(earlier)) for earlier in gradients):
             # Fetching one node twice is a subject of its own.
             gradient = d.tf.identity(gradient)

@@ -62,7 +62,8 @@ def _op_classes(classpath: Sequence[str]) -> Iterator[tuple[str, Any]]:
 def _walk(group: Any, path: tuple[str, ...], endpoints: Endpoints) -> None:
     for method in group.getDeclaredMethods():
         key = str(method.getReturnType().getName()), _parameters(method)
-        endpoints.setdefault(key, []).append((*path, str(method.getName())))
+        # JPype adds an underscore to `print`.
+        endpoints.setdefault(key, []).append((*path, re.sub("^print$", "print_", str(method.getName()))))
     for field in group.getFields():
         _walk(field.getType(), (*path, str(field.getName())), endpoints)
 
