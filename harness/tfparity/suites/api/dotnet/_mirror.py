@@ -61,10 +61,12 @@ def mirror(
 ) -> Case:
     """`python` takes the same arguments and is needed where Python's name or signature is another; `differs` is the
     reason for a deliberate difference that it makes up for. `several` marks a function that returns a list."""
+    subject = name or str(entry)
 
     def variant(use: Use, mode: str, label: str) -> Variant:
         t = Scenario()
         t.cause, t.remark, t.tolerance = use.causes.get(mode, ""), differs, tolerance
+        t.title = _title(subject, use, mode)
         checks_shape = mode in ("graph", "fed", "unranked") and modes != THIN and not (several or use.invalid)
 
         def body(*operands: Value) -> Value:
@@ -96,15 +98,19 @@ def mirror(
             for mode in use.modes or (_refusing(modes) if use.invalid else modes):
                 yield variant(use, mode, label if seen[label] == 1 else f"{label}#{seen[label]}")
 
-    name = name or str(entry)
-    reference = "NumPy" if modes == HOST else "Python"
-    title = f"{name} does not give the result that {reference} gives"
-    return Case(name, variants, title, cause=cause, bindings=("dotnet",), handwritten=True)
+    return Case(subject, variants, _title(subject, on(), modes[0]), cause=cause, bindings=("dotnet",), handwritten=True)
 
 
 def renamed(entry: Entry, **names: str) -> Callable[..., Call]:
     """`entry`, for keywords that have other names in Python."""
     return lambda *arguments, **keywords: entry(*arguments, **{names.get(key, key): v for key, v in keywords.items()})
+
+
+def _title(subject: str, use: Use, mode: str) -> str:
+    options = f" with {' and '.join(use.keywords)}" if use.keywords else ""
+    if use.invalid:
+        return f"{subject} does not refuse what Python refuses"
+    return f"{subject}{options} does not give the result that {'NumPy' if mode == 'host' else 'Python'} gives"
 
 
 def _fits(result: Any, static: Any) -> bool | None:
