@@ -1,5 +1,6 @@
 """The way in: reproductions of a run's findings, from the cache whenever nothing that made them has changed."""
 
+import contextlib
 import hashlib
 import os
 from collections.abc import Sequence
@@ -65,10 +66,12 @@ class _Shelf:
         return None
 
     def keep(self, exhibit: Exhibit, candidates: Sequence[Candidate], reproduction: Reproduction) -> None:
-        self._folder.mkdir(exist_ok=True)
         partial = self._folder / os.urandom(8).hex()
-        partial.write_bytes(msgpack.encode(reproduction))
-        partial.replace(self._file(exhibit, candidates))
+        # The install's folder is on another machine when a cluster ran the cases.
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(exist_ok=True)
+            partial.write_bytes(msgpack.encode(reproduction))
+            partial.replace(self._file(exhibit, candidates))
 
     def _file(self, exhibit: Exhibit, candidates: Sequence[Candidate]) -> Path:
         key = [(each.variant.program, each.result.symptom) for each in candidates]

@@ -73,9 +73,14 @@ def _specimens(exhibit: Exhibit, by: str) -> list[tuple[Candidate, Specimen]]:
     found = [
         (each, specimen_of(each.variant, each.outcome, each.expected, by, _races(each))) for each in exhibit.candidates
     ]
-    # One that the reference can run has a twin, and can be shrunk.
-    found.sort(key=lambda pair: pair[0].expected is None or pair[0].expected.status != "ran")
+    found.sort(key=lambda pair: _drawbacks(pair[0]))
     return [(candidate, specimen) for candidate, specimen in found if specimen]
+
+
+def _drawbacks(candidate: Candidate) -> tuple[bool, bool]:
+    """Compiled code of ours has to be printed whole; and what the reference cannot run has no twin."""
+    compiled = any(step.verb.startswith("entries.") for step in rewriting.steps_of(candidate.variant.program.steps))
+    return compiled, candidate.expected is None or candidate.expected.status != "ran"
 
 
 def _races(candidate: Candidate) -> bool:

@@ -23,7 +23,7 @@ def with_literals(program: Program) -> Program:
 
 
 def sizes(program: Program) -> set[int]:
-    arrays = (each for step in steps_of(program.steps) for each in _leaves(step.arguments) if isinstance(each, Array))
+    arrays = (each for step in steps_of(program.steps) for each in _parts(step.arguments) if isinstance(each, Array))
     return {size for array in arrays for size in array.shape}
 
 
@@ -38,21 +38,31 @@ def resized(program: Program, new_sizes: dict[int, int]) -> Program:
     return _rewritten(program, lambda step: step, cut)
 
 
-def droppable(program: Program, labels: Collection[str]) -> list[int]:
-    """The registers of the steps whose result nothing uses, other than those that observe the labels."""
+def leaves(program: Program, labels: Collection[str]) -> list[tuple[int, ...]]:
+    """The register of each step whose result nothing uses, other than those that observe the labels."""
     uses = _uses(program.steps)
 
-    def leaves(steps: tuple[Step, ...]) -> Iterator[int]:
+    def among(steps: tuple[Step, ...]) -> Iterator[tuple[int, ...]]:
         for step in steps:
-            own = list(steps_of((step,)))
             inner = _uses((step,))
-            needed = any(uses[each.register] > inner[each.register] or _observes(each, labels) for each in own)
-            if not needed:
-                yield step.register
+            if not any(uses[s.register] > inner[s.register] or _observes(s, labels) for s in steps_of((step,))):
+                yield (step.register,)
             elif step.verb in _OPEN and isinstance(body := step.arguments[-1], Block):
-                yield from leaves(body.steps)
+                yield from among(body.steps)
 
-    return list(leaves(program.steps))
+    return list(among(program.steps))
+
+
+def islands(program: Program, labels: Collection[str]) -> list[tuple[int, ...]]:
+    """The registers of each group of steps that shares no value with the others, and observes none of the labels."""
+    groups: list[tuple[set[int], list[Step]]] = []
+    for step in program.steps:
+        values = {inner.register for inner in steps_of((step,))} | set(_uses((step,)))
+        linked = [group for group in groups if group[0] & values]
+        groups = [group for group in groups if not group[0] & values]
+        groups.append((values.union(*(one for one, _ in linked)), [*(s for _, steps in linked for s in steps), step]))
+    apart = (steps for _, steps in groups if not any(_observes(step, labels) for step in steps_of(tuple(steps))))
+    return [tuple(step.register for step in steps) for steps in apart] if len(groups) > 1 else []
 
 
 def without(program: Program, registers: Collection[int]) -> Program:
@@ -69,7 +79,7 @@ def without(program: Program, registers: Collection[int]) -> Program:
 def steps_of(steps: tuple[Step, ...]) -> Iterator[Step]:
     for step in steps:
         yield step
-        for leaf in _leaves(step.arguments):
+        for leaf in _parts(step.arguments):
             if isinstance(leaf, Block):
                 yield from steps_of(leaf.steps)
 
@@ -80,18 +90,18 @@ def _observes(step: Step, labels: Collection[str]) -> bool:
 
 
 def _uses(steps: tuple[Step, ...]) -> Counter[int]:
-    leaves = (leaf for step in steps_of(steps) for leaf in _leaves(step.arguments))
-    return Counter(leaf.register for leaf in leaves if isinstance(leaf, Ref))
+    parts = (leaf for step in steps_of(steps) for leaf in _parts(step.arguments))
+    return Counter(leaf.register for leaf in parts if isinstance(leaf, Ref))
 
 
-def _leaves(arguments: tuple[Argument, ...]) -> Iterator[Argument]:
+def _parts(arguments: tuple[Argument, ...]) -> Iterator[Argument]:
     for argument in arguments:
         if isinstance(argument, Items | Fields):
-            yield from _leaves(argument.items if isinstance(argument, Items) else tuple(argument.fields.values()))
+            yield from _parts(argument.items if isinstance(argument, Items) else tuple(argument.fields.values()))
         else:
             yield argument
             if isinstance(argument, Block):
-                yield from _leaves((argument.result,))
+                yield from _parts((argument.result,))
 
 
 def _rewritten(

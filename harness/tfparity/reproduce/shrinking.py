@@ -30,39 +30,39 @@ def shrink(specimens: Sequence[Specimen], lane: Lane, reference: Lane) -> list[S
     trials = tried([list(_resizings(specimen)) for specimen in specimens])
     specimens = [_smallest(specimen, own, by) for specimen, own in zip(specimens, trials, strict=True)]
 
-    leaves = [
-        rewriting.droppable(s.program, (*s.labels, *s.twin_labels))[:MOST_DROPS] if _steady(s) else []
-        for s in specimens
-    ]
-    trials = tried(
-        [[rewriting.without(s.program, [leaf]) for leaf in own] for s, own in zip(specimens, leaves, strict=True)]
-    )
+    def dropping(groups: list[list[tuple[int, ...]]]) -> list[list[Trial]]:
+        return tried([[rewriting.without(s.program, g) for g in own] for s, own in zip(specimens, groups, strict=True)])
+
+    singles = [_droppable(specimen)[:MOST_DROPS] for specimen in specimens]
     idle = [
-        [leaf for leaf, trial in zip(own, results, strict=True) if _unchanged(specimen, trial)]
-        for specimen, own, results in zip(specimens, leaves, trials, strict=True)
+        [(group, trial[0]) for group, trial in zip(own, results, strict=True) if _unchanged(specimen, trial)]
+        for specimen, own, results in zip(specimens, singles, dropping(singles), strict=True)
     ]
     # Steps that are idle one by one may not be so together, as when either of two causes the fault.
-    choices = [list(dict.fromkeys(map(tuple, (own, own[1:], own[:-1], own[:1])))) for own in idle]
-    trials = tried(
-        [
-            [rewriting.without(s.program, some) for some in own if some]
-            for s, own in zip(specimens, choices, strict=True)
-        ]
-    )
-    return [
-        next((specimen.with_program(trial[0]) for trial in own if _unchanged(specimen, trial)), specimen)
-        for specimen, own in zip(specimens, trials, strict=True)
+    unions = [[sum((g for g, _ in some), ()) for some in (own, own[1:], own[:-1]) if len(some) > 1] for own in idle]
+    smallest = [
+        [*(trial[0] for trial in results if _unchanged(specimen, trial)), *(p for _, p in own), specimen.program][0]
+        for specimen, own, results in zip(specimens, idle, dropping(unions), strict=True)
     ]
+    return [specimen.with_program(program) for specimen, program in zip(specimens, smallest, strict=True)]
 
 
 def _steady(specimen: Specimen) -> bool:
-    """Whether trials are cheap and mean something. Only a reference that is right can tell that a step is idle."""
-    slow = specimen.program.fresh or any(
-        step.verb in _LONG_RUNNING for step in rewriting.steps_of(specimen.program.steps)
-    )
-    if specimen.fatal or specimen.racing or slow or specimen.variant.handover or specimen.expected is None:
-        return False
-    return judge(specimen.variant, specimen.expected, None).verdict == "match"
+    """Whether trials are cheap and mean something."""
+    slow = any(step.verb in _LONG_RUNNING for step in rewriting.steps_of(specimen.program.steps))
+    return not (specimen.fatal or specimen.racing or slow or specimen.program.fresh or specimen.variant.handover)
+
+
+def _has_yardstick(specimen: Specimen) -> bool:
+    return specimen.expected is not None and judge(specimen.variant, specimen.expected, None).verdict == "match"
+
+
+def _droppable(specimen: Specimen) -> list[tuple[int, ...]]:
+    """A lost update looks just like one never made, so only a reference that is right can tell that a step is idle."""
+    if not _steady(specimen):
+        return []
+    find = rewriting.leaves if _has_yardstick(specimen) else rewriting.islands
+    return find(specimen.program, (*specimen.labels, *specimen.twin_labels))
 
 
 def _resizings(specimen: Specimen) -> Iterator[Program]:
@@ -94,11 +94,13 @@ def _nature(specimen: Specimen) -> tuple[object, ...]:
 
 
 def _unchanged(specimen: Specimen, trial: Trial) -> bool:
-    assert specimen.expected is not None
     labels = (*specimen.labels, *specimen.twin_labels, ERROR)
+    sides = [(specimen.outcome, trial[1])]
+    if specimen.expected is not None and _has_yardstick(specimen):
+        sides.append((specimen.expected, trial[2]))
     return all(
         after.status == "ran" and all(_at(before, label) == _at(after, label) for label in labels)
-        for before, after in ((specimen.outcome, trial[1]), (specimen.expected, trial[2]))
+        for before, after in sides
     )
 
 

@@ -53,6 +53,10 @@ class Ran(Struct, frozen=True):
 
 def build(install: Install, sources: Sequence[Source], folder: Path) -> list[Built]:
     """Compiles each source apart from the others, all in one start of the compiler, in new folders under `folder`."""
+    if "image" in install.settings:
+        from tfparity.reproduce import contained
+
+        return contained.build(Target(install, "cpu"), sources, folder)
     files = [Path(tempfile.mkdtemp(dir=folder), source.name).absolute() for source in sources]
     for file, source in zip(files, sources, strict=True):
         file.write_text(source.text, encoding="utf-8")
@@ -61,6 +65,10 @@ def build(install: Install, sources: Sequence[Source], folder: Path) -> list[Bui
 
 def run(target: Target, built: Built, timeout: float = 60.0) -> Ran:
     """Runs it in an empty folder, with the variables that the target's workers get."""
+    if "image" in target.install.settings:
+        from tfparity.reproduce import contained
+
+        return contained.run(target, built, timeout)
     with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
         return _execute(built.command, folder, environment(target), timeout)
 

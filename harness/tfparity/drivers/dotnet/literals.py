@@ -8,11 +8,14 @@ from tfparity.drivers.dotnet import runtime, tensors
 from tfparity.drivers.dotnet.driver import Driver
 from tfparity.drivers.dotnet.runtime import bare, cls
 from tfparity.program import Array
+from tfparity.worker.halves import widened
 
 _PRIMITIVES = {"float32": "Single", "float64": "Double", "int32": "Int32", "int64": "Int64", "bool": "Boolean"}
 
 
 def constant(d: Driver, array: Array) -> Any:
+    if wide := widened(array):
+        return d.tf.cast(constant(d, wide), runtime.dtype(array.dtype))
     return d.tf.constant(_native(array)) if _is_plain(array) else tensors.constant(d, array)
 
 

@@ -8,7 +8,6 @@ from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import is_a, java
 from tfparity.program import Array
 from tfparity.worker.driver import Unsupported
-from tfparity.worker.seam import raw
 
 
 def seed_test(d: Driver) -> dict[str, Array]:
@@ -21,4 +20,4 @@ def seed_test(d: Driver) -> dict[str, Array]:
     except jpype.JException as error:
         if not is_a(error, "java.lang.AssertionError"):
             raise
-    return {name: Array("float32", (), struct.pack("<f", getattr(raw(test), name))) for name in ("initial", "after")}
+    return {name: Array("float32", (), struct.pack("<f", getattr(test, name))) for name in ("initial", "after")}

@@ -7,12 +7,15 @@ from tfparity.drivers.java import ndarrays, tensors
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import tensor_type
 from tfparity.program import Array
+from tfparity.worker.halves import widened
 
 _HIGHEST_RANK = 6
 _LONGEST = 256
 
 
 def constant(d: Driver, array: Array) -> Any:
+    if wide := widened(array):
+        return d.tf.dtypes.cast(constant(d, wide), tensor_type(array.dtype))
     if not _is_plain(array) or (array.dtype == "string" and array.shape):
         return tensors.constant(d, array)
     return d.tf.constant(ndarrays.nested(array) if array.shape else ndarrays.scalars(array)[0])

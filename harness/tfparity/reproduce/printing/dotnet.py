@@ -8,7 +8,7 @@ from tfparity.locations import project
 from tfparity.provision.dotnet import OURS
 from tfparity.provision.releases import nearest
 from tfparity.reproduce.printing.printer import Printer
-from tfparity.reproduce.printing.tree import Block, Inexpressible, Line
+from tfparity.reproduce.printing.tree import Block, Line
 from tfparity.worker.recording.events import BREAK, Code, Name
 from tfparity.worker.recording.quoting import csharp_text
 

@@ -38,12 +38,15 @@ class Language(Printer):
     command = "mvn -q compile exec:java"
     indent = "  "
     comment = "//"
+    _test = ""
+    """The JUnit class of the `java` project, when the driver called it. It becomes part of the program."""
 
     def whole(self, comments: list[str], body: list[str]) -> list[str]:
         imports = [f"import {home};" for home in sorted(self.imports) if home.rpartition(".")[0] != "java.lang"]
+        test = ["", f"class{self._test.rstrip()}"] if self._test else []
         main = ["public static void main(String[] args) throws Exception {", *self.indented(body), "}"]
         helpers = [line for helper in self.helpers for line in ("", helper)]
-        return [*imports, "", *comments, "public class Repro {", *self.indented([*main, *helpers]), "}"]
+        return [*imports, "", *comments, "public class Repro {", *self.indented([*main, *helpers]), "}", *test]
 
     def project(self) -> dict[str, str]:
         install = self.target.install
@@ -58,12 +61,16 @@ class Language(Printer):
         for jar in install.settings["classpath"]:
             if javacpp := re.fullmatch(r"javacpp-(.+)-linux-x86_64\.jar", Path(jar).name):
                 wanted.append(("org.bytedeco", "javacpp", javacpp[1], "linux-x86_64"))
+            if self._test and (junit := re.fullmatch(r"junit-jupiter-api-(.+)\.jar", Path(jar).name)):
+                wanted.append(("org.junit.jupiter", "junit-jupiter-api", junit[1], ""))
         return {"pom.xml": _POM.format("\n".join(map(_dependency, wanted)))}
 
     def imported(self, name: Name) -> str:
         package, _, simple = name.home.rpartition(".")
         if package == "tfparity":
-            raise Inexpressible("it runs a compiled test, whose calls cannot be recorded")
+            head, _, self._test = self.target.install.settings["seed_source"].partition("public class")
+            self.imports.update(re.findall(r"import (.*);", head))
+            return name.text
         if any(home != name.home and home.endswith(f".{simple}") for home in self.imports):
             return f"{package}.{name.text}"
         self.imports.add(name.home)
@@ -105,7 +112,7 @@ class Language(Printer):
         return ["try {", *self.indented(lines), "} catch (Throwable error) {", *self.indented(report), "}"]
 
     def ignoring(self, lines: list[str]) -> list[str]:
-        return ["try {", *self.indented(lines), "} catch (Exception ignored) {", "}"]
+        return ["try {", *self.indented(lines), "} catch (Throwable ignored) {", "}"]
 
     def block(self, block: Block) -> list[str]:
         counter = self.fresh.new("i")

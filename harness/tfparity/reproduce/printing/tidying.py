@@ -9,6 +9,7 @@ from tfparity.reproduce.printing.tree import Block, Item, Line, Print, Tree
 from tfparity.worker.recording.events import Body, Code, Helper, Name, Part, Returned, Use
 
 _INLINE_WIDTH = 84
+_SHORT = 24
 _TYPICAL_NAME = 8
 
 
@@ -78,9 +79,12 @@ def _alias(tree: Tree) -> None:
     """A property that only leads back to a variable is replaced by it."""
     lines = tree.lines()
     for line in lines.values():
-        earlier = line.returned and lines.get(line.returned.same or 0)
-        if line.role == "path" and line.returned and line.returned.type and earlier and not earlier.aside:
-            line.code = (Use(earlier.value, narrow=False),) if earlier.role in ("effect", "path") else line.code
+        first = line
+        while first.returned and first.returned.same in lines:
+            first = lines[first.returned.same]
+        typed = line.returned is not None and line.returned.type
+        if line.role == "path" and typed and first.role == "effect" and not first.aside:
+            line.code = (Use(first.value),)
 
 
 def _prune(tree: Tree, block: Block, needed: set[int], bodies: dict[int, Block], style: Style) -> None:
@@ -178,7 +182,7 @@ def _inline(block: Block, counts: Counter[int]) -> None:
                 _width(code) <= _INLINE_WIDTH
                 or chained
                 or item is block
-                or (_has_body(source.code) and source.role == "literal")
+                or (source.role == "literal" and (_has_body(source.code) or _width(source.code) <= _SHORT))
             ):
                 item.code = code
                 done.remove(source)

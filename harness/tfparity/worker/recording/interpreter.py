@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy
+
 from tfparity.program import Argument, Array, Failure, Fields, Items, Ref, Step
 from tfparity.target import Target
 from tfparity.worker.driver import Driver
@@ -138,6 +140,9 @@ class RecordingInterpreter(Interpreter):
         size = math.prod(seen.shape)
         if containers and (containers[-1] in loose or len(scalars) < max(size, 1)):
             return self._dialect.content(containers[-1], seen)
+        if size == 1 and seen.data:
+            number = numpy.frombuffer(seen.data, seen.dtype)[0]
+            scalars = [held for held in scalars if held.value == number] or scalars
         if 0 < size <= len(scalars):
             return joined([self._dialect.content(held, seen) for held in scalars[-size:]], ' + ", " + ')
         if containers:

@@ -79,6 +79,8 @@ class Language(Dialect):
             return Plan(("new ", *held.code, "(", *self.argument(arguments[0], kind), ")"), "literal", "body", kind)
         if keyword(kind) and len(arguments) == 1:
             return Plan(self.argument(arguments[0], kind), "literal", "number", kind, loose=True)
+        if str(kind.Name) == "Shape" and isinstance(arguments[0], system().Array) and len(arguments[0]):
+            return Plan(("new ", *held.code, f"({', '.join(map(str, arguments[0]))})"), "literal", "shape", kind)
         _, given = self._resolve(list(kind.GetConstructors()), arguments, keywords)
         movable = str(kind.Name) in ("Shape", "Axis", "FeedItem", "Slice") or kind.IsGenericType
         return Plan(("new ", *held.code, "(", *joined(given), ")"), "literal" if movable else "query", "", kind)
