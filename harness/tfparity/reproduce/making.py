@@ -92,12 +92,14 @@ def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: S
     lane, target = work.exhibit.lane, work.exhibit.target
 
     def drafted(specimen: Specimen, recorded: Outcome, styles: Sequence[Style]) -> list[Draft]:
-        try:
-            drafts = [drafting.reproducer(work.exhibit.finding.title, specimen, target, recorded, s) for s in styles]
-        except Inexpressible as obstacle:
-            work.reason = work.reason or str(obstacle)
-            return []
-        return [draft for index, draft in enumerate(drafts) if draft not in drafts[:index]]
+        drafts: list[Draft] = []
+        for style in styles:
+            try:
+                draft = drafting.reproducer(work.exhibit.finding.title, specimen, target, recorded, style)
+                drafts += [] if draft in drafts else [draft]
+            except Inexpressible as obstacle:
+                work.reason = work.reason or str(obstacle)
+        return drafts
 
     for index, (candidate, original) in enumerate(specimens):
         small = original if index else shrunk

@@ -9,7 +9,7 @@ from tfparity.provision.dotnet import OURS
 from tfparity.provision.releases import nearest
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
-from tfparity.worker.recording.events import BREAK, Code, Name
+from tfparity.worker.recording.events import BREAK, Body, Code, Name
 from tfparity.worker.recording.quoting import csharp_text
 
 _PROJECT = """\
@@ -95,9 +95,10 @@ class Language(Printer):
         opening = f"for (var {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++)"
         return [opening, *self._braced(self.statements(block))]
 
-    def callback(self, block: Block | None) -> str:
-        if block is None:
-            return 'delegate { throw new InvalidOperationException("never called"); }'
+    def uncalled(self, body: Body) -> str:
+        return 'delegate { throw new InvalidOperationException("never called"); }'
+
+    def callback(self, block: Block) -> str:
         names = self.parameters(block)
         head = names[0] if len(names) == 1 else f"({', '.join(names)})"
         lines = self.statements(block)
@@ -114,7 +115,7 @@ class Language(Printer):
 
 
 def _in_one_scope(lines: list[str]) -> list[str]:
-    """The driver enters a graph for each step that needs it, and passes no feeds as an empty array. A user would not."""
+    """Unlike a user, the driver enters a graph anew for each step, and passes no feeds as an empty array."""
     kept: list[str] = []
     for line in lines:
         if kept and line.endswith(".as_default();") and kept[-1] == line.replace(".as_default();", ".Exit();"):

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 from tfparity.provision.releases import nearest
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Inexpressible, Item, Line
-from tfparity.worker.recording.events import BREAK, Code, Name, Use
+from tfparity.worker.recording.events import BREAK, Body, Code, Name, Use
 from tfparity.worker.recording.quoting import java_text
 
 _POM = """\
@@ -119,9 +119,11 @@ class Language(Printer):
         opening = f"for (int {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++) {{"
         return [opening, *self.indented(self.statements(block)), "}"]
 
-    def callback(self, block: Block | None) -> str:
-        if block is None:
-            raise Inexpressible("the binding never called one of its callbacks")
+    def uncalled(self, body: Body) -> str:
+        names = ", ".join(self.fresh.new("unused") for _ in range(body.arity))
+        return f'({names}) -> {{ throw new IllegalStateException("never called"); }}'
+
+    def callback(self, block: Block) -> str:
         names = self.parameters(block)
         head = names[0] if len(names) == 1 else f"({', '.join(names)})"
         lines = self.statements(block)

@@ -114,7 +114,7 @@ class Printer:
             elif isinstance(part, Name):
                 texts.append(self.imported(part))
             elif isinstance(part, Body):
-                texts.append(self.callback(self.tree.callbacks.get(part.block)))
+                texts.append(self.callback(body) if (body := self.tree.callbacks.get(part.block)) else self.uncalled(part))
             elif isinstance(part, Helper):
                 self.helpers[part.source] = None
                 self.imports.update(part.imports)
@@ -181,8 +181,11 @@ class Printer:
     def block(self, block: Block) -> list[str]:
         raise NotImplementedError
 
-    def callback(self, block: Block | None) -> str:
-        """None is a callback that the binding never called."""
+    def callback(self, block: Block) -> str:
+        raise NotImplementedError
+
+    def uncalled(self, body: Body) -> str:
+        """A callback that the binding never called, and of which nothing is known."""
         raise NotImplementedError
 
     def _wrap(self, line: str) -> list[str]:

@@ -4,7 +4,7 @@ import sys
 
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
-from tfparity.worker.recording.events import BREAK, Code, Name
+from tfparity.worker.recording.events import BREAK, Body, Code, Name
 
 
 class Language(Printer):
@@ -64,9 +64,10 @@ class Language(Printer):
             opening = f"with {subject}:"
         return [*self._statement(opening), *self.indented(self.statements(block))]
 
-    def callback(self, block: Block | None) -> str:
-        if block is None:
-            return "lambda *_: None"
+    def uncalled(self, body: Body) -> str:
+        return "lambda *_: None"
+
+    def callback(self, block: Block) -> str:
         names = ", ".join(self.parameters(block))
         if not block.items:
             return f"lambda{f' {names}' if names else ''}: {self.expression(block.code) or 'None'}"

@@ -31,6 +31,7 @@ class Body(_Record, frozen=True):
     """A callback, whose statements are those of the block with this number."""
 
     block: int
+    arity: int = 0
 
 
 class Helper(_Record, frozen=True):

@@ -42,9 +42,11 @@ class Language(Dialect):
             return Held(value, written(value.class_))
         if type(key) is not str:
             return None
+        if key == "class_":
+            return Held(value, (*held.code, ".class"), Static(reflected("java.lang.Class")))
         # JPype adds an underscore to a name that is a keyword in Python.
         name = next((name for name in (key, key[:-1]) if types.methods(self._class(held), name)), None)
-        return None if name is None or key == "class_" else Held(value, (), name=name, owner=held)
+        return None if name is None else Held(value, (), name=name, owner=held)
 
     def assign(self, held: Held, name: str, value: Any) -> Plan:
         field = self._class(held).getField(name)
@@ -112,7 +114,7 @@ class Language(Dialect):
         """`wanted` is the parameter's class; `any_argument` says that it takes every type argument."""
         if type(value) is Held:
             return self._use(value, wanted, any_argument)
-        if value is None:
+        if value is None or types.is_null(value):
             return ("null",) if wanted is None else ("(", *written(wanted), ") null")
         if isinstance(value, jpype.JClass) or is_a(value, "java.lang.Class"):
             return (*written(value.class_ if isinstance(value, jpype.JClass) else value), ".class")
@@ -135,7 +137,7 @@ class Language(Dialect):
         return unknown(value)
 
     def returned(self, number: int, held: Held) -> Returned:
-        if not isinstance(held.value, jpype.JObject):
+        if not isinstance(held.value, jpype.JObject) or types.is_null(held.value):
             return Returned(number)
         kind = self._class(held)
         erased = exact = written(kind)
@@ -241,7 +243,7 @@ class Language(Dialect):
     def _use(self, held: Held, wanted: Any, any_argument: bool) -> Code:
         if held.code and type(held.code[0]) is Body:
             held.static = wanted
-            return held.code
+            return (Body(held.code[0].block, len(types.abstract_method(wanted).getParameterTypes())),)
         if isinstance(held.value, jpype.JClass):
             return (*held.code, ".class")
         static = held.static

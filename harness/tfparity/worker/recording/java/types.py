@@ -37,6 +37,11 @@ def is_a(value: Any, name: str) -> bool:
     return isinstance(value, jpype.JClass(name))
 
 
+def is_null(value: Any) -> bool:
+    """A null that was cast to a class, so as to pick an overload."""
+    return isinstance(value, jpype.JObject) and bool(jpype.JClass("java.util.Objects").isNull(value))
+
+
 def class_of(value: Any) -> Any:
     """The `Class` of an object, also when it is itself a `Class`."""
     return jpype.JObject(value, jpype.JClass("java.lang.Object")).getClass()
