@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-import jpype
-
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.functions import trace
-from tfparity.drivers.java.jvm import inspected, list_of, tensor_type
+from tfparity.drivers.java.jvm import array_of, list_of, tensor_type
 from tfparity.worker.driver import Unsupported
 from tfparity.worker.seam import raw
 
@@ -42,7 +40,7 @@ def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
 
         return build
 
-    starts = jpype.JArray(inspected("org.tensorflow.Output"))([raw(start.asOutput())])
+    starts = array_of("org.tensorflow.Output", [start.asOutput()])
     return d.graph.whileLoop(starts, builder("cond", test), builder("body", body), name)[0]
 
 

@@ -84,6 +84,11 @@ def list_of(items: Sequence[Any]) -> Any:
     return java("java.util.Arrays").asList(*items)
 
 
+def array_of(name: str, items: Sequence[Any]) -> Any:
+    """An array of objects of the named class."""
+    return expose(_array_type(inspected(name)), f"{name}[]")(items)
+
+
 def primitives(dtype: str, data: bytes) -> Any:
     """A Java array, such as `float[]`, with exactly these bits."""
     element, code = _PRIMITIVES[dtype]

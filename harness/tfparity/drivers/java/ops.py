@@ -7,7 +7,7 @@ import jpype
 
 from tfparity.drivers.java import tensors, wrappers
 from tfparity.drivers.java.driver import Driver
-from tfparity.drivers.java.jvm import inspected, java, list_of, shape_of, tensor_type
+from tfparity.drivers.java.jvm import array_of, java, list_of, shape_of, tensor_type
 from tfparity.drivers.java.variables import operand
 from tfparity.drivers.java.wrappers import Parameter, Wrapper
 from tfparity.worker.driver import Unsupported
@@ -66,7 +66,7 @@ def _attributes(d: Driver, wrapper: Wrapper, attributes: dict[str, Any]) -> list
             options.append(getattr(java(wrapper.options_class), option.java_name)(_value(d, option.kind, value)))
     if wrapper.options_class and len(overload) < len(wrapper.overloads[-1]):
         # The overload that leaves the types out takes its options as an array, not as varargs.
-        options = [jpype.JArray(inspected(f"{wrapper.options_class}$Options"))(options)]
+        options = [array_of(f"{wrapper.options_class}$Options", options)]
     return arguments + options
 
 

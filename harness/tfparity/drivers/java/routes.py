@@ -7,7 +7,7 @@ import jpype
 
 from tfparity.drivers.java import ndarrays
 from tfparity.drivers.java.driver import Driver
-from tfparity.drivers.java.jvm import inspected, java, shape_of, tensor_type
+from tfparity.drivers.java.jvm import array_of, java, shape_of, tensor_type
 from tfparity.drivers.java.ndarrays import library
 from tfparity.drivers.java.routes_in import CONSTANTS, HOST_TENSORS
 from tfparity.drivers.java.routes_out import TAKES
@@ -36,7 +36,7 @@ def size(d: Driver, tensor: Any) -> Any:
 
 
 def view(d: Driver, source: Any, index: list[Any]) -> Any:
-    return source.slice(jpype.JArray(inspected("org.tensorflow.ndarray.index.Index"))([*map(_index, index)]))
+    return source.slice(array_of("org.tensorflow.ndarray.index.Index", [*map(_index, index)]))
 
 
 def assign(d: Driver, tensor: Any, index: list[Any], array: Array) -> None:
