@@ -6,11 +6,11 @@ import tarfile
 from pathlib import Path
 
 from docker import DockerClient
-from docker.errors import ImageNotFound
 
 from tfparity.errors import SetupError
-from tfparity.locations import PACKAGE, project
+from tfparity.locations import PACKAGE, cache_root, project
 from tfparity.provision import store
+from tfparity.provision.locks import locked
 from tfparity.provision.progress import busy, progress
 from tfparity.target import Spec
 
@@ -29,10 +29,11 @@ def image_name(spec: Spec, device: str) -> str:
 def ensure_image(client: DockerClient, spec: Spec, device: str) -> str:
     """The image's id."""
     name = image_name(spec, device)
-    try:
-        return str(client.images.get(name).id)
-    except ImageNotFound:
-        _build(client, name, _arguments(spec, device))
+    if not client.api.images(name, quiet=True):
+        # One at a time, so that the next build finds the first stage in the engine's cache.
+        with locked(cache_root() / "docker/image"):
+            if not client.api.images(name, quiet=True):
+                _build(client, name, _arguments(spec, device))
     return str(client.images.get(name).id)
 
 
