@@ -21,6 +21,11 @@ class Survey(Struct, frozen=True):
     gradients: list[Array]
     slopes: list[Slope]
 
+    @property
+    def settled(self) -> list[bool]:
+        """For each input, whether Python's gradient is the only right one."""
+        return [not s.kinked and s.admits(to_numpy(g)) for g, s in zip(self.gradients, self.slopes, strict=True)]
+
 
 def survey(context: Context, functions: Sequence[tuple[Function, bool]]) -> list[Survey]:
     """Each function comes with whether only its first floating output counts. One that Python cannot run or

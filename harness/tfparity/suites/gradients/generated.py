@@ -34,7 +34,8 @@ def _variants(op: str, context: Context) -> Iterator[Variant]:
     for entry in survey(context, list(_functions(catalogue(context), op))):
         function = entry.function
         modes = ["graph", "eager"] if function.use.recipe.eager else ["graph"]
-        if function.use.first and not function.typing.changed:
+        # Where the slope is the judge, a failure that Python shares would be held against the target.
+        if function.use.first and not function.typing.changed and all(entry.settled):
             modes += ["fed", "unranked"]
         for mode in modes:
             yield _variant(entry, mode)
@@ -65,8 +66,9 @@ def _variant(entry: Survey, mode: str) -> Variant:
     t.cause, t.title = shared_cause(entry.function)
     with t.within("yardstick.if_python_can"):
         found = entry.function.gradients(t, mode, entry.outputs)
-        for index, (pythons, slope) in enumerate(zip(entry.gradients, entry.slopes, strict=True)):
-            settled = not slope.kinked and slope.admits(to_numpy(pythons))
+        for index, (pythons, slope, settled) in enumerate(
+            zip(entry.gradients, entry.slopes, entry.settled, strict=True)
+        ):
             seen = t.observe(f"gradient{index}", found[index], compare=settled)
             if not settled:
                 either = functools.partial(_either, pythons, slope, t.tolerance)

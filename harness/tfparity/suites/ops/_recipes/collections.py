@@ -63,7 +63,7 @@ RECIPES = [
     recipe("TensorListConcat", call(_LIST, element_shape=[2], **_ITEMS), each(element_shape=[[-1], None, LEFT_OUT])),
     recipe("TensorListConcatV2", call(_LIST, [2], [], **_ITEMS)),
     recipe("TensorListGather", call(_LIST, [2, 0], [2], **_ITEMS)),
-    recipe("TensorListGetItem", call(_LIST, 1, [2], **_ITEMS), bad(index=3)),
+    recipe("TensorListGetItem", call(_LIST, 1, [2], **_ITEMS), bad(index=3), keep=["Tshape"]),
     recipe("TensorListLength TensorListElementShape", call(_LIST), dtypes=["int32", "int64"]),
     recipe("EmptyTensorMap", call(), reads=[of("TensorMapSize", OUT)]),
     recipe("TensorMapInsert", call(_MAP, i64(5), x(3)), reads=[of("TensorMapLookup", OUT, i64(5), value_dtype=T)]),
