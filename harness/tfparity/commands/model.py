@@ -1,0 +1,69 @@
+"""`tfparity model`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tfparity.commands import _options as o
+from tfparity.engine.options import DEFAULT_OUT, Options
+from tfparity.usermodel.request import BATCHES, Request, saved_model
+
+
+def command(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="The folder that holds saved_model.pb.")],
+    binding: o.Bindings = None,
+    device: o.Devices = None,
+    inputs: Annotated[
+        Path | None, typer.Option(metavar="FILE.npz", help="Arrays named as the signature's inputs; else made up.")
+    ] = None,
+    signature: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Only this signature. Repeatable; the default is all.")
+    ] = None,
+    tags: Annotated[str | None, typer.Option(metavar="A,B", help="Only the graph with these tags.")] = None,
+    batch: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", min=1, help="A batch size for made-up inputs. Repeatable; the default is 1, 2, 3."),
+    ] = None,
+    tolerance: Annotated[
+        float | None, typer.Option(metavar="R", min=0, max=1, help="The relative tolerance; 1e-4 for float32.")
+    ] = None,
+    calls: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=10**9, help="Measure latency and memory over so many calls.")
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Python loads this copy of the model instead.")
+    ] = None,
+    reference: o.Reference = "python",
+    out: o.Out = DEFAULT_OUT,
+    docker: o.Docker = False,
+) -> None:
+    """Check that a SavedModel gives the same answers in each binding as in Python.
+
+    A model is a program: check one that you do not trust only with --docker.
+    """
+    request = Request(
+        saved_model(path),
+        against and saved_model(against),
+        inputs,
+        tuple(signature or ()),
+        None if tags is None else tuple(sorted({tag.strip() for tag in tags.split(",")} - {""})),
+        tuple(batch or BATCHES),
+        tolerance,
+        calls,
+    )
+    options = Options(
+        bindings=tuple(binding or ()),
+        devices=tuple(device or ()),
+        out=out,
+        reference=reference,
+        no_known=True,
+        jobs=1,
+        fresh=True,
+        docker=docker,
+        reproducers=False,
+        any_difference_fails=True,
+    )
+    from tfparity.usermodel.check import check
+
+    raise typer.Exit(check(request, options).exit_status or 0)

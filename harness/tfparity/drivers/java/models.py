@@ -1,0 +1,27 @@
+"""Loading and calling SavedModels. A loaded model lasts until a step closes it."""
+
+from typing import Any
+
+from tfparity.drivers.java.driver import Driver
+from tfparity.drivers.java.jvm import java
+from tfparity.worker.seam import raw
+
+BUNDLE = "org.tensorflow.SavedModelBundle"
+
+
+def load(d: Driver, path: str, tags: list[str]) -> Any:
+    return java(BUNDLE).load(path, *tags)
+
+
+def session(d: Driver, path: str, tags: list[str]) -> Any:
+    return load(d, path, tags).session()
+
+
+def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, Any]:
+    arguments = java("java.util.HashMap")()
+    for name, tensor in inputs.items():
+        arguments.put(name, tensor)
+    function = model.function(key)
+    results = function.call(arguments)
+    names = sorted(map(str, raw(function).signature().outputNames()))
+    return {name: d.own(results.get(name).get() if d.release.result_class else results.get(name)) for name in names}

@@ -1,0 +1,1 @@
+"""Checks a user's own SavedModel. `check` is the way in."""

@@ -1,0 +1,67 @@
+"""Makes inputs up from a signature. They are the same in every run."""
+
+import math
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from tfparity.cases.arrays import numpy_dtype, to_array
+from tfparity.cases.models import Port, Signature
+from tfparity.program import Array
+from tfparity.usermodel.supplied import STRING_BYTES, Inputs, require_within_limit
+
+_WORDS = ("the", "quick", "brown", "fox", "naïve")
+
+
+class Style(Struct, frozen=True):
+    """A guess at what a signature leaves unsaid."""
+
+    ids: int
+    """Integers stay below this."""
+    length: int
+    """Of each unknown dimension after the first."""
+    text: str
+    rank: int
+    """Where that is unknown."""
+
+
+# From the most telling to the most widely accepted. An empty string is a valid serialized `Example`.
+STYLES = (Style(10, 8, "words", 1), Style(2, 8, "digits", 2), Style(2, 64, "empty", 0), Style(1, 224, "words", 2))
+
+
+def batched(signature: Signature) -> bool:
+    return any(port.shape is None or port.shape[:1] == (-1,) for port in signature.inputs.values())
+
+
+def invent(signature: Signature, batch: int, style: Style, words: Sequence[str]) -> Inputs:
+    shapes = {name: _shape(port, batch, style) for name, port in signature.inputs.items()}
+    size = sum(math.prod(shapes[name]) * _width(port) for name, port in signature.inputs.items())
+    require_within_limit(size, f"made-up inputs for {signature.key!r} at batch size {batch}")
+    return {name: _array(name, port.dtype, shapes[name], style, words) for name, port in signature.inputs.items()}
+
+
+def _width(port: Port) -> int:
+    return STRING_BYTES if port.dtype == "string" else numpy_dtype(port.dtype).itemsize
+
+
+def _shape(port: Port, batch: int, style: Style) -> tuple[int, ...]:
+    sizes = (-1,) * style.rank if port.shape is None else port.shape
+    return tuple(size if size >= 0 else style.length if axis else batch for axis, size in enumerate(sizes))
+
+
+def _array(name: str, dtype: str, shape: tuple[int, ...], style: Style, words: Sequence[str]) -> Array:
+    random = np.random.default_rng([zlib.crc32(name.encode()), *shape])
+    if dtype == "string":
+        choices = {"words": [*words, *_WORDS], "digits": ["1", "0"], "empty": [""]}[style.text]
+        return to_array(np.resize(np.array(choices, object), shape), dtype)
+    if dtype == "bool":
+        return to_array(random.integers(0, 2, shape, bool))
+    if numpy_dtype(dtype).kind not in "iu":
+        return to_array(random.random(shape, np.float32), dtype)
+    # Bytes are pixels, where the model takes them. The largest id comes first, so one batch tells whether it is taken.
+    limit = 256 if dtype == "uint8" and style is STYLES[0] else 2 if "mask" in name.lower() else style.ids
+    ids = random.integers(0, limit, shape, numpy_dtype(dtype))
+    ids.flat[:1] = limit - 1
+    return to_array(ids, dtype)

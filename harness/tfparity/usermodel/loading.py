@@ -1,0 +1,96 @@
+"""Loads the model everywhere first, so that a model that does not load costs a target one result."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, structs
+
+from tfparity.cases import Case, Scenario
+from tfparity.engine.attribution import attribute
+from tfparity.engine.bench import Bench, Seat
+from tfparity.engine.confirmation import confirm
+from tfparity.engine.recording import result_of
+from tfparity.engine.trials import Trial
+from tfparity.execution.lane import Lane
+from tfparity.judge.verdict import judge
+from tfparity.program import Array, Outcome
+from tfparity.results.records import Result
+from tfparity.usermodel.programs import SUITE, Copies, file, run, scenario, trouble
+
+Tags = tuple[str, ...]
+
+_SECONDS = "seconds"
+_CASE = Case("load", lambda _: (), "The model does not load as it does in Python", SUITE, cause="model-load")
+
+
+class Loads(Struct, frozen=True):
+    seconds: dict[tuple[Lane, Tags], float]
+    """Of each load that succeeded."""
+    results: list[Result]
+    """One for each target and set of tags that cannot be compared any further."""
+
+    def on_both_sides(self, seat: Seat, tags: Tags) -> bool:
+        return (seat.lane, tags) in self.seconds and (seat.reference.lane, tags) in self.seconds
+
+
+def lanes(seats: Sequence[Seat]) -> list[Lane]:
+    """The references' first."""
+    return list(dict.fromkeys([seat.reference.lane for seat in seats] + [seat.lane for seat in seats]))
+
+
+def load(bench: Bench, copies: Copies, tag_sets: Sequence[Tags]) -> Loads:
+    loads = Loads({}, [])
+    for tags in tag_sets:
+        t = _loading(copies, tags)
+        running = {lane: lane.submit([t.program()]) for lane in lanes(bench.seats)}
+        outcomes = {lane: future.result()[0] for lane, future in running.items()}
+        for lane, outcome in outcomes.items():
+            if isinstance(seconds := outcome.seen.get(_SECONDS), float):
+                loads.seconds[lane, tags] = seconds
+        for seat in bench.seats:
+            if not loads.on_both_sides(seat, tags):
+                loads.results.append(_result(bench, seat, copies, tags, outcomes))
+    return loads
+
+
+def _loading(copies: Copies, tags: Tags) -> Scenario:
+    t = scenario()
+    t.observe(_SECONDS, t.step("serving.seconds", t.block(lambda: copies.loaded(t, tags))), compare=False)
+    return t
+
+
+def _result(bench: Bench, seat: Seat, copies: Copies, tags: Tags, outcomes: dict[Lane, Outcome]) -> Result:
+    variant = _loading(copies, tags).variant("+".join(tags))
+    ours, theirs = outcomes[seat.lane], outcomes[seat.reference.lane]
+    trial = Trial(variant, theirs, judge(variant, ours, theirs, seat.by))
+    if theirs.status != "harness-error" and trouble(theirs) and (ours.status == "ran" or ours.status == theirs.status):
+        here = f"nor does {seat.target.binding} ({trouble(ours)})" if trouble(ours) else "though this target does"
+        reason = f"nothing was compared: {seat.by} does not load the model ({trouble(theirs)}), {here}"
+        return Result(
+            f"{_CASE.id}/{variant.name}", SUITE, seat.target.id, "unsupported", "", "", variant.name, None, reason
+        )
+    if trial.judgement.failing:
+        confirm([trial], seat.lane, seat.reference.lane, seat.by, _CASE.id)
+        if not trial.judgement.failing:
+            trial.judgement = structs.replace(trial.judgement, verdict="flaky", message=f"once, {trouble(ours)}")
+        attribute(_CASE, [trial], seat, bench, _CASE.id)
+    result = result_of(_CASE, trial, seat.target, None, True)
+    if result.fails and (gaps := _gaps(bench, seat, copies, tags)):
+        lacks = f"its core, {seat.about.core}, lacks {', '.join(what for _, what in gaps)}"
+        return structs.replace(result, op=gaps[0][0], message=f"{lacks}; {result.message}")
+    return result
+
+
+def _gaps(bench: Bench, seat: Seat, copies: Copies, tags: Tags) -> list[list[str]]:
+    """Each op that the target's core does not know as the model uses it, with words for that.
+
+    A core's own error names only the first, and often not the function that holds it.
+    """
+    witness = bench.witness(seat.target, seat.about)
+    t = scenario()
+    t.observe("ops", t.step("models.registered"))
+    registered = witness and run(witness, t).seen.get("ops")
+    if not isinstance(registered, Array):
+        return []
+    t = scenario()
+    t.observe("gaps", t.step("models.unknown_to", file(copies.model), tags, registered))
+    return [line.split("\t") for line in str(run(seat.reference.lane, t).seen.get("gaps", "")).splitlines()]

@@ -1,0 +1,53 @@
+"""Writes the models that test_model.py checks into the current folder. It runs in the reference's Python."""
+
+from pathlib import Path
+
+import tensorflow as tf
+
+
+class Scorer(tf.Module):
+    """Has a nested function, a conditional, an embedding of four rows and a table from an asset."""
+
+    def __init__(self, second=3.0, gain=2.0):
+        self.first = tf.Variable([[1.0, -2.0], [0.5, 4.0]])
+        self.second = tf.Variable([second, 1.0])
+        self.rows = tf.Variable([[0.0], [1.0], [4.0], [9.0]])
+        self.gain = gain
+        whole_line, number = tf.lookup.TextFileIndex.WHOLE_LINE, tf.lookup.TextFileIndex.LINE_NUMBER
+        lines = tf.lookup.TextFileInitializer("colours.txt", tf.string, whole_line, tf.int64, number)
+        self.table = tf.lookup.StaticHashTable(lines, -1)
+
+    @tf.function(autograph=False)
+    def head(self, x):
+        scaled = tf.multiply(x, self.second, name="scaled")
+        return tf.cond(tf.size(x) > 0, lambda: tf.nn.leaky_relu(-scaled, self.gain, name="bent"), lambda: scaled)
+
+    @tf.function(input_signature=[tf.TensorSpec([None, 2], tf.float32)], autograph=False)
+    def score(self, x):
+        scores = self.head(tf.matmul(x, self.first))
+        return {"scores": scores, "large": scores * 1e4}
+
+    @tf.function(input_signature=[tf.TensorSpec([None, None], tf.int32)], autograph=False)
+    def embed(self, ids):
+        return {"rows": tf.gather(self.rows, ids)}
+
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
+    def look_up(self, words):
+        found = self.table.lookup(words)
+        with tf.control_dependencies([tf.debugging.assert_non_negative(found[0])]):
+            return {"ids": tf.identity(found), "upper": tf.strings.upper(words)}
+
+    @tf.function(input_signature=[tf.TensorSpec([], tf.string)], autograph=False)
+    def decode(self, picture):
+        return {"pixels": tf.io.decode_png(picture)}
+
+
+def save(name, model, *keys):
+    tf.saved_model.save(model, name, {key: getattr(model, key) for key in keys})
+
+
+Path("colours.txt").write_text("red\ngreen\nblue\n")
+save("scorer", Scorer(), "score", "embed", "look_up")
+save("other-weight", Scorer(second=3.5), "score")
+save("other-branch", Scorer(gain=0.5), "score")
+save("pictures", Scorer(), "decode")
