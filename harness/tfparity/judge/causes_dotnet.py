@@ -37,7 +37,7 @@ def shared_cause(case: Case, variant: Variant, judgement: Judgement) -> tuple[st
         return None
     elif case.suite == "gradients":
         name = next((name for name, ops in _SHARED_GRADIENTS.items() if case.op in ops), case.id)
-    elif re.search(r"shapes?=\(?None", variant.name):
+    elif re.search(r"shapes?=[^=/]*None", variant.name):
         name = "unknown-rank-attribute"
     elif variant.name.rpartition("/")[2].startswith("eager"):
         name = _when_eager(case, judgement)
@@ -62,7 +62,7 @@ def _in_a_graph(variant: Variant, judgement: Judgement) -> str | None:
     failure = judgement.outcome.failure
     if failure and "returns null in a graph" in failure.message:
         return "update-returns-null"
-    if failure and failure.origin.startswith("OpDefLibrary.") and failure.type.endswith("OutOfRangeException"):
+    if failure and failure.origin.startswith(("OpDefLibrary.", "Binding.zip")) and failure.type.endswith("OutOfRangeException"):
         return "empty-list-input"
     if failure and failure.origin:
         return None

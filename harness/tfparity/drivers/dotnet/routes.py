@@ -109,6 +109,9 @@ def scope(d: Driver, name: str, body: Callable[[], Any]) -> Any:
 def _flat(array: Array) -> Any:
     if array.dtype == "string":
         return tensors.decoded(array)
+    if array.dtype == "bool":
+        # pythonnet's buffer of a `bool[]` has four bytes to an element, and the array has one.
+        return bare("System.Array")[bare("System.Boolean")]([bool(byte) for byte in array.data])
     element, code = _ELEMENTS[array.dtype]
     return runtime.primitives(element, array.data, struct.calcsize(code))
 

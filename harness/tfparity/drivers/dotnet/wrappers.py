@@ -86,8 +86,8 @@ def _wrapper(owner: str, method: str) -> Wrapper:
     offered = calls.overloads(cls(owner), method)
     names = {parameter.name for overload in offered for parameter in overload.parameters}
     parameters = {
-        **{name.removesuffix("_"): name for name in names},
         **{ours: theirs for ours, others in _RENAMED.items() for theirs in others if theirs in names},
+        **{name.removesuffix("_"): name for name in names},
     }
     code = b"".join(runtime.content(overload.method.GetMethodBody().GetILAsByteArray()) for overload in offered)
     eager = (owner, method) == EINSUM or any(token in code for token in _eager_tokens())

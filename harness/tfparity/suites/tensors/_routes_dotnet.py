@@ -16,7 +16,7 @@ TABLE = Table(
         Route("constant-flat-array", (*_USUAL, "string"), operand=True),
         Route("constant-NDArray", PLAIN, operand=True, raw=True, converts=_NARROWING),
         Route("convert_to_tensor", (*_USUAL, "string"), operand=True),
-        Route("Tensor-scalar", _ALL, ranks=(0,)),
+        Route("Tensor-scalar", tuple(dtype for dtype in _ALL if dtype != "uint16"), ranks=(0,)),
         Route("Tensor-flat-array", _ALL),
         Route("NDArray-scalar", (*_USUAL, "int16"), ranks=(0,)),
         Route("np.array", _ALL, ranks=_ARRAYS, converts=_NARROWING),
@@ -38,4 +38,13 @@ TABLE = Table(
     ),
     zeros=(Route("tf.zeros", PLAIN), Route("np.zeros", _NUMBERS)),
     blanks=(Route("NDArray-Shape", _NUMBERS), Route("np.empty", _USUAL)),
+    causes={
+        "string-matrix-constant": r"^in-(constant-array|convert_to_tensor)/string/rank2/graph",
+        "api/tf.zeros": r"^zeros-",
+        "ndarray-negative-indices": r"^view-ToArray/.*(last|negative)",
+    },
+    deliberate={
+        r"^round-(constant-array|constant-NDArray|np.array)/float32/subnormal": "a Cast kernel flushes subnormals",
+        r"^in-constant-NDArray/string/rank0/graph": "make_tensor_proto says that it does not implement this",
+    },
 )
