@@ -9,7 +9,7 @@ from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import java
 from tfparity.drivers.java.variables import operand
 from tfparity.worker.driver import Unsupported
-from tfparity.worker.seam import expose, raw
+from tfparity.worker.seam import raw
 
 _FRAMEWORK_OPS = "org.tensorflow.framework.op.FrameworkOps"
 
@@ -42,7 +42,7 @@ def invoke(d: Driver, subject: Any, path: list[str], arguments: list[Any]) -> An
         raise Unsupported(f"no {name}.{method or name} of these {len(values)} arguments in this release")
     passed = _passed(d, overload, values)
     if not overload.public:
-        return _construct_protected(subject, overload, passed)
+        return _construct_protected(owner, overload, passed)
     return (getattr(subject, method) if method else subject)(*passed)
 
 
@@ -75,9 +75,9 @@ def _passed(d: Driver, overload: Overload, values: list[Any]) -> list[Any]:
     return passed
 
 
-def _construct_protected(owner: Any, overload: Overload, passed: list[Any]) -> Any:
+def _construct_protected(owner: str, overload: Overload, passed: list[Any]) -> Any:
     """A few metrics have only protected constructors, and JPype cannot subclass."""
     names = [name for name in (overload.supplied, *overload.parameters) if name]
-    constructor = owner.class_.getDeclaredConstructor(*(expose(class_of(name), name) for name in names))
+    constructor = java("java.lang.Class").forName(owner).getDeclaredConstructor(*map(class_of, names))
     constructor.setAccessible(True)
     return constructor.newInstance(*passed)

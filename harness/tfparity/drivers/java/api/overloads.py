@@ -59,7 +59,7 @@ def choose(owner: str, method: str, values: Sequence[Any]) -> Overload | None:
 
 def typed(value: Any, name: str, boxed: bool = False) -> Any:
     if value is None:
-        return jpype.JObject(None, class_of(name))
+        return None
     if name in _PRIMITIVES or name in _BOXED:
         primitive, box = _PRIMITIVES[_BOXED.get(name, name)]
         return java(box).valueOf(primitive(value)) if boxed or name == box else primitive(value)

@@ -1,6 +1,6 @@
 """Pipelines of `framework.data.Dataset` over tensors in memory, read to their end. None touches a file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -39,23 +39,27 @@ def _variant(stages: list[tuple[Any, ...]], count: int, mode: str) -> Variant:
     if any(name == "map" for name, *_ in stages[:-1]):
         t.cause = "dataset-map-dropped"
 
-    def piped(dataset: Any, mapping: str) -> Any:
-        for name, *arguments in stages:
-            if name == "map":
-                dataset = getattr(dataset, mapping)(lambda x, op=arguments[0]: t.op(op, x))
-            else:
+    def piped(dataset: Any, mapping: str, first: Callable[[Any], Value]) -> Any:
+        for index, (name, *arguments) in enumerate(stages, 1):
+            if name != "map":
                 dataset = getattr(dataset, name)(*arguments)
+                continue
+            dataset = getattr(dataset, mapping)(lambda x, op=arguments[0]: t.op(op, x))
+            # A reproducer can spell out only a function that was called, and a later stage may lose this one.
+            if mode == "eager" and index < len(stages):
+                t.step("flow.observe", f"first after stage {index}", first(dataset))
         return dataset
 
     def java(j: Any, rows: Value) -> Any:
-        dataset = piped(j.framework.data.Dataset.fromTensorSlices([rows], ["float32"]), "mapAllComponents")
+        slices = j.framework.data.Dataset.fromTensorSlices([rows], ["float32"])
+        dataset = piped(slices, "mapAllComponents", lambda part: part.makeInitializeableIterator().getNext().get(0))
         iterator = dataset.makeInitializeableIterator()
         return _reads(lambda: iterator.getNext().get(0), iterator.getInitializer)
 
     def python(py: Any, rows: Value) -> Any:
-        dataset = piped(py.tf.data.Dataset.from_tensor_slices(rows), "map")
-        iterator = py.tf.compat.v1.data.make_one_shot_iterator(dataset)
-        return _reads(iterator.get_next, py.tf.no_op)
+        iterate = py.tf.compat.v1.data.make_one_shot_iterator
+        dataset = piped(py.tf.data.Dataset.from_tensor_slices(rows), "map", lambda part: iterate(part).get_next())
+        return _reads(iterate(dataset).get_next, py.tf.no_op)
 
     def _reads(element: Any, start: Any) -> list[Any]:
         if mode == "graph":
