@@ -29,7 +29,7 @@ def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome
         (f"{title}.", f"With {_product(target)}: {specimen.judgement.message.rstrip('.')}."),
         transcript.EXPECTED + transcript.expectation(specimen, target.binding),
         transcript.SURVIVED if specimen.fatal else "",
-        RACE_ROUNDS if specimen.racing and recorded.status == "ran" else 1,
+        RACE_ROUNDS if specimen.racing else 1,
     )
     return _draft(target, recorded, style, specimen.labels, specimen.culprit, script)
 

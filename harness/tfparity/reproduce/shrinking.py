@@ -70,7 +70,8 @@ def _resizings(specimen: Specimen) -> Iterator[Program]:
     if not _steady(specimen) or specimen.variant.invariants or specimen.variant.derived or specimen.should_fail:
         return
     large = sorted((size for size in rewriting.sizes(specimen.program) if size > 2), reverse=True)
-    choices = (dict.fromkeys(large, 2), {size: size // 2 + 1 for size in large}, dict.fromkeys(large[:1], 2))
+    largest = dict.fromkeys(large[:1], 2)
+    choices = (dict.fromkeys(large, 2), dict.fromkeys(large, 1) | largest, {n: n // 2 + 1 for n in large}, largest)
     for index, new_sizes in enumerate(choices):
         if new_sizes and new_sizes not in choices[:index]:
             yield rewriting.resized(specimen.program, new_sizes)

@@ -31,6 +31,10 @@ def examine(specimen: Specimen, shows: Mapping[str, Show], ran: Ran) -> Conclusi
     captions = transcript.captions(specimen.labels, specimen.culprit)
     lines = {label: transcript.printed(ran.stdout, caption) for label, caption in captions.items()}
     rounds = list(zip(*lines.values(), strict=False))
+    failure = specimen.outcome.failure
+    # The recorded run of a race may have passed, and then no call is marked as the one that fails.
+    if specimen.racing and specimen.culprit == ERROR and failure and ran.status and failure.type in ran.stderr:
+        return Conclusion("shown")
     if not rounds:
         cause = next((line for line in ran.stderr.splitlines() if "Exception" in line or "Error" in line), "")
         return Conclusion(
