@@ -21,7 +21,7 @@ _SOURCES = (".py", ".java", ".cs")
 
 def reproduce(exhibits: Sequence[Exhibit], reference: Lane, fresh: bool) -> dict[tuple[str, str], Reproduction]:
     """By the ids of target and finding."""
-    found = {}
+    found: dict[tuple[str, str], Reproduction] = {}
     for target_id in dict.fromkeys(exhibit.target.id for exhibit in exhibits):
         own = [exhibit for exhibit in exhibits if exhibit.target.id == target_id]
         shelf = _Shelf(own[0].target, reference.target)

@@ -23,7 +23,8 @@ def shrink(specimens: Sequence[Specimen], lane: Lane, reference: Lane) -> list[S
     def tried(programs: list[list[Program]]) -> list[list[Trial]]:
         flat = [structs.replace(one, timeout=min(one.timeout, TRIAL_SECONDS)) for some in programs for one in some]
         with ThreadPoolExecutor(2) as pool:
-            outcomes = zip(*pool.map(lambda side: side.alone(flat), (lane, reference)), strict=True)
+            ours, theirs = pool.map(lambda side: side.alone(flat), (lane, reference))
+        outcomes = zip(ours, theirs, strict=True)
         return [[(program, *next(outcomes)) for program in some] for some in programs]
 
     by = reference.target.binding

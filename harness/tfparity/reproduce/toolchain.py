@@ -110,7 +110,7 @@ def _csharp_compiler(install: Install, root: Path, framework: list[Path]) -> str
     def make(folder: Path) -> str:
         _link(libraries, folder)
         references = [f'-r:"{path}"' for path in (*framework, *libraries)]
-        csc = [root / "dotnet", roslyn / "csc.dll", "-noconfig", f'-out:"{folder}/CompileEach.dll"']
+        csc: list[str | Path] = [root / "dotnet", roslyn / "csc.dll", "-noconfig", f'-out:"{folder}/CompileEach.dll"']
         _compile(install, [*csc, *references, f'"{source}"'])
         return str(folder / "CompileEach.dll")
 

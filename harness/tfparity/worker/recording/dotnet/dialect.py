@@ -177,7 +177,7 @@ class Language(Dialect):
         # pythonnet wraps an object anew each time that it crosses; a value type has no identity to go by.
         if not is_clr(value) or reflected(type(value)).IsValueType:
             return id(value)
-        return type(value), system().Runtime.CompilerServices.RuntimeHelpers.GetHashCode(value)
+        return type(value).__name__, system().Runtime.CompilerServices.RuntimeHelpers.GetHashCode(value)
 
     def items(self, proxy: Proxy) -> Iterator[Any]:
         if self._class(proxy._held).IsArray or types.members(self._class(proxy._held), "Item"):

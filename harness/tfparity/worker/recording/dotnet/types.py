@@ -28,8 +28,7 @@ def system() -> Any:
     return importlib.import_module("System")
 
 
-@functools.cache
-def reflected(python_class: type) -> Any:
+def reflected(python_class: Any) -> Any:
     return importlib.import_module("clr").GetClrType(python_class)
 
 
