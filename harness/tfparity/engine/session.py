@@ -5,7 +5,7 @@ import datetime
 import hashlib
 import platform
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from msgspec import structs
@@ -102,11 +102,21 @@ class Session:
         self._left = len(cases)
         return self._stored(self._settler.settle(stream(cases, self.bench)))
 
-    def finish(self) -> Run:
+    def revise(self, results: Iterable[Result]) -> None:
+        """Puts these in the place of all the results so far."""
+        from tfparity.results.folder import RESULTS, encode_results
+
+        self.tally = Tally()
+        with self.folder.replacing(RESULTS) as file:
+            for result in results:
+                self.tally.add(result)
+                file.write(encode_results([result]))
+
+    def finish(self, not_run: Sequence[NotRun] = (), notes: Sequence[str] = ()) -> Run:
         """Writes reproducers and reports. After an interruption it writes what there is, marked as partial."""
         from tfparity.engine.exhibits import with_reproducers, withdrawn
         from tfparity.reports.render import render
-        from tfparity.results.folder import RESULTS, encode_results, read_results
+        from tfparity.results.folder import read_results
 
         assert self._settler is not None
         complete = self._left == 0
@@ -114,19 +124,16 @@ class Session:
         wanted = self.tally.findings() if complete and self.options.reproducers else ()
         made = self._settler.exhibits.reproduce(wanted, self.options.fresh)
         if any(reproduction.contradicted for reproduction in made.values()):
-            self.tally = Tally()
-            with self.folder.replacing(RESULTS) as file:
-                for result in (withdrawn(stored, made) for stored in read_results(self.folder.path)):
-                    self.tally.add(result)
-                    file.write(encode_results([result]))
-        not_run = (*self._record.not_run, *(self._idle() if complete and not self.options.shard else ()))
+            self.revise(withdrawn(stored, made) for stored in read_results(self.folder.path))
+        idle = self._idle() if complete and not self.options.shard else ()
+        not_run = (*not_run, *self._record.not_run, *idle)
         run = structs.replace(
             self._record,
             not_run=not_run,
             findings=with_reproducers(self.tally.findings(), made, self.folder),
             coverage=coverage,
             counts=self.tally.counts(),
-            notes=tuple(self._settler.notes),
+            notes=(*self._settler.notes, *notes),
             reference_cached=sum(reference.cached for reference in self.bench.references.values()),
             reference_live=sum(reference.live for reference in self.bench.references.values()),
             seconds=round(time.monotonic() - self._began, 2),

@@ -125,6 +125,8 @@ def _closing(run: Run, out: Path) -> Iterator[str]:
         yield "PARTIAL: the run was stopped early. The results so far are kept."
     if run.exit_status == 3:
         yield "FAILED: something that was asked for could not run; see above."
+    elif run.complete and {suite for suites in run.counts.values() for suite in suites} == {"model"}:
+        yield "FAILED: the model does not behave alike everywhere." if failing else "PASSED: the answers agree."
     elif failing:
         yield f"FAILED: {failing} new or changed finding(s). `tfparity accept {out}` records them as known."
     elif run.complete:
