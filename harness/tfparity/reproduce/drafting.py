@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tfparity.program import Outcome
+from tfparity.program import Array, Outcome
 from tfparity.reproduce import transcript
 from tfparity.reproduce.printing.printer import Printer, Script
 from tfparity.reproduce.printing.tidying import Style, tidy
@@ -31,7 +31,11 @@ def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome
         transcript.SURVIVED if specimen.fatal else "",
         RACE_ROUNDS if specimen.racing else 1,
     )
-    return _draft(target, recorded, style, specimen.labels, specimen.culprit, script)
+    labels = specimen.labels
+    if specimen.fatal and recorded.status == "ran":
+        # A recording keeps values alive, so it can get past a read of freed memory.
+        labels = tuple(label for label, seen in recorded.seen.items() if isinstance(seen, Array))[-1:]
+    return _draft(target, recorded, style, labels, specimen.culprit, script)
 
 
 def twin(specimen: Specimen, reference: Target, recorded: Outcome) -> Draft:

@@ -108,7 +108,7 @@ def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: S
             yield Attempt(candidate, small, drafts, False)
         recorded = lane.alone([original.program], True)[0]
         again = specimen_of(original.variant, recorded, original.expected, "", False)
-        faithful = again is not None and again.judgement.repeats(original.judgement) and not original.racing
+        faithful = again is not None and again.judgement.repeats(original.judgement) and not original.fickle
         for styles in (_READABLE, _VERBATIM):
             if drafts := drafted(original, recorded, styles):
                 yield Attempt(candidate, original, drafts, faithful and styles is _VERBATIM)
@@ -123,7 +123,7 @@ def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built]) -> None:
     hangs = specimen.outcome.status == "timeout"
     seconds = specimen.program.timeout + (START_SECONDS if hangs else RUN_SECONDS)
     conclusion = Conclusion("unclear")
-    for _ in range(RACE_RUNS if specimen.racing else 1):
+    for _ in range(RACE_RUNS if specimen.fickle else 1):
         conclusion = examine(specimen, draft.shows, toolchain.run(work.exhibit.target, built, seconds))
         if conclusion.kind == "shown":
             work.best, work.verified = (attempt, draft), True

@@ -13,7 +13,7 @@ from tfparity.reproduce.specimen import Specimen, specimen_of
 
 MOST_DROPS = 24
 TRIAL_SECONDS = 15.0
-_LONG_RUNNING = ("flow.repeat", "process.resident_bytes")
+_LONG_RUNNING = ("flow.repeat", "threads.together")
 
 Trial = tuple[Program, Outcome, Outcome]
 """A program, with the outcomes of the target and of the reference."""
@@ -51,7 +51,7 @@ def shrink(specimens: Sequence[Specimen], lane: Lane, reference: Lane) -> list[S
 def _steady(specimen: Specimen) -> bool:
     """Whether trials are cheap and mean something."""
     slow = any(step.verb in _LONG_RUNNING for step in rewriting.steps_of(specimen.program.steps))
-    return not (specimen.fatal or specimen.racing or slow or specimen.program.fresh or specimen.variant.handover)
+    return not (specimen.fatal or specimen.fickle or slow or specimen.program.fresh or specimen.variant.handover)
 
 
 def _has_yardstick(specimen: Specimen) -> bool:

@@ -5,6 +5,9 @@ from msgspec import Struct, structs
 from tfparity.cases.records import Equal, Holds, Variant
 from tfparity.judge.verdict import ERROR, Judgement, judge
 from tfparity.program import Failure, Outcome, Program
+from tfparity.reproduce.rewriting import steps_of
+
+_UP_TO_LUCK = ("memory.", "references.", "leaks.", "process.", "threads.", "lifetime.")
 
 
 class Specimen(Struct, frozen=True):
@@ -26,6 +29,11 @@ class Specimen(Struct, frozen=True):
     @property
     def fatal(self) -> bool:
         return self.outcome.status != "ran"
+
+    @property
+    def fickle(self) -> bool:
+        """Whether it can pass by luck: of timing, of a collector, or of what lies in freed memory."""
+        return self.racing or any(step.verb.startswith(_UP_TO_LUCK) for step in steps_of(self.program.steps))
 
     @property
     def culprit(self) -> str:

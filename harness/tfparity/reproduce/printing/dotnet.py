@@ -33,6 +33,7 @@ class Language(Printer):
     command = "dotnet run"
     indent = "    "
     comment = "//"
+    scopes = ("callback", "repeat", "scope")
     taken = frozenset({"tf"})
     _classes: Set[str] = frozenset()
     """Those of the `dotnet` project that the driver called. They become part of the program."""
@@ -47,7 +48,9 @@ class Language(Printer):
         if self.style.tidy:
             body = _in_one_scope(body)
         homes = sorted({"System", *self.imports}, key=lambda home: (home.startswith("static "), home))
-        helpers = [line for helper in self.helpers for line in ("", helper)]
+        # Types have to follow the last local function.
+        ordered = sorted(self.helpers, key=lambda helper: not helper.startswith("static "))
+        helpers = [line for helper in ordered for line in ("", helper)]
         return [*(f"using {home};" for home in homes), "", *comments, *body, *helpers]
 
     def project(self) -> dict[str, str]:
@@ -91,6 +94,10 @@ class Language(Printer):
         return ["try", *self._braced(lines), "catch (Exception) { }"]
 
     def block(self, block: Block) -> list[str]:
+        if block.kind == "scope":
+            # Locals live until their method ends, so what is to be collected needs a method of its own.
+            name = self.fresh.new("prepare").title()
+            return [f"void {name}()", *self._braced(self.statements(block)), f"{name}();"]
         counter = self.fresh.new("i")
         opening = f"for (var {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++)"
         return [opening, *self._braced(self.statements(block))]

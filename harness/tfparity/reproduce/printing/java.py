@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 from tfparity.provision.releases import nearest
 from tfparity.reproduce.printing.printer import Printer
-from tfparity.reproduce.printing.tree import Block, Inexpressible, Item, Line
+from tfparity.reproduce.printing.tree import Block, Item, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name, Use
 from tfparity.worker.recording.quoting import java_text
 
@@ -97,7 +97,7 @@ class Language(Printer):
     def closes(self, line: Line, block: Block) -> bool:
         explicit = (Use(line.value), ".close(")
         closed = any(other.code[:2] == explicit for other in self.tree.lines().values())
-        scoped = block.kind != "callback" and line.value not in self.escaping
+        scoped = block.kind not in ("callback", "scope") and line.value not in self.escaping
         return bool(line.returned and line.returned.resource) and scoped and not closed
 
     def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
@@ -115,6 +115,8 @@ class Language(Printer):
         return ["try {", *self.indented(lines), "} catch (Throwable ignored) {", "}"]
 
     def block(self, block: Block) -> list[str]:
+        if block.kind == "scope":
+            return self.statements(block)  # The JVM collects a local after its last use.
         counter = self.fresh.new("i")
         opening = f"for (int {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++) {{"
         return [opening, *self.indented(self.statements(block)), "}"]

@@ -16,8 +16,8 @@ _INSTEAD = {
     "fetch": "runner",
     "convert_to_tensor": "tensor",
 }
-_OURS = "args error ignored show flat quote strings"
-_PYTHON = {*keyword.kwlist, *dir(builtins), *f"{_OURS} np gc json mmap urllib".split()}
+_OURS = "args error ignored show flat quote strings together"
+_PYTHON = {*keyword.kwlist, *dir(builtins), *f"{_OURS} np gc json ctypes urllib".split()}
 _CURLY = {
     *keyword.kwlist,
     *f"""{_OURS} abstract base bool boolean byte case catch char checked const decimal default delegate do double enum

@@ -114,7 +114,9 @@ class Printer:
             elif isinstance(part, Name):
                 texts.append(self.imported(part))
             elif isinstance(part, Body):
-                texts.append(self.callback(body) if (body := self.tree.callbacks.get(part.block)) else self.uncalled(part))
+                texts.append(
+                    self.callback(body) if (body := self.tree.callbacks.get(part.block)) else self.uncalled(part)
+                )
             elif isinstance(part, Helper):
                 self.helpers[part.source] = None
                 self.imports.update(part.imports)

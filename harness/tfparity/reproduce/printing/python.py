@@ -13,7 +13,7 @@ class Language(Printer):
     indent = "    "
     comment = "#"
     snake = True
-    scopes = ("callback",)
+    scopes = ("callback", "scope")
     taken = frozenset({"tf", "tf_keras", "keras"})
     _definitions: tuple[str, ...] = ()
     """The functions that the statement being written refers to."""
@@ -54,6 +54,8 @@ class Language(Printer):
         return ["try:", *self.indented(lines), "except Exception:", *self.indented(["pass"])]
 
     def block(self, block: Block) -> list[str]:
+        if block.kind == "scope":
+            return self._statement(f"{self.callback(block)}()")
         subject = self.expression(block.code)
         if block.kind == "repeat":
             opening = f"for _ in range({subject}):"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tfparity.worker.recording.events import Begin, Call, Code, End, Event, Raised, Returned, Role, Show
+from tfparity.worker.recording.events import Begin, Call, Code, End, Event, Forget, Raised, Returned, Role, Show
 
 
 class Inexpressible(Exception):
@@ -93,6 +93,8 @@ def grow(events: Sequence[Event], captions: Mapping[str, str]) -> Tree:
                 items.append(block)
         elif isinstance(event, End):
             _close(open_blocks, event)
+        elif isinstance(event, Forget):
+            items[:] = [Block("scope", items=list(items))]
         elif event.label in captions:
             _show(event, captions[event.label], items, lines)
     return tree

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tfparity.worker.recording.events import Code, Gap, Returned, Role, Use
+from tfparity.worker.recording.events import Code, Gap, Helper, Returned, Role, Use
 
 if TYPE_CHECKING:
     from tfparity.program import Array
@@ -47,6 +47,11 @@ class Dialect:
 
     A method that returns None in place of a plan says that the step is no host call, and `deferred` gets its result.
     """
+
+    memory: Helper
+    """Returns how many bytes of native memory the process holds."""
+    together: Helper
+    """Runs each of its arguments on a thread of its own, and waits for them."""
 
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
@@ -123,9 +128,6 @@ class Dialect:
 
     def class_name(self, held: Held) -> tuple[Code, str]:
         """Code that prints the name of its class, and what that prints."""
-        raise NotImplementedError
-
-    def resident_bytes(self) -> Code:
         raise NotImplementedError
 
 

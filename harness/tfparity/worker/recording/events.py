@@ -114,7 +114,11 @@ class Show(_Record, frozen=True):
     """For an outcome: the call that failed."""
 
 
-Event = Call | Returned | Raised | Begin | End | Show
+class Forget(_Record, frozen=True):
+    """From here on, nothing refers to the values that no later call uses."""
+
+
+Event = Call | Returned | Raised | Begin | End | Show | Forget
 
 decode_event = msgpack.Decoder(Event).decode
 

@@ -1,7 +1,7 @@
 """Runs a program while it is recorded, adding what no host call tells: its loops and what it observes."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy
@@ -11,7 +11,7 @@ from tfparity.target import Target
 from tfparity.worker.driver import Driver
 from tfparity.worker.interpreter import Interpreter
 from tfparity.worker.recording.dialect import Held, Plan
-from tfparity.worker.recording.events import Begin, Code, End, Gap, Show, joined
+from tfparity.worker.recording.events import Begin, Body, Code, End, Forget, Gap, Show, joined
 from tfparity.worker.recording.recorder import Recorder, number_of
 
 ERROR = "error"
@@ -61,25 +61,46 @@ class RecordingInterpreter(Interpreter):
             self._sources = [
                 held for register in _registers(step.arguments) for held in self._origins.get(register, ())
             ]
-            if step.verb == "flow.repeat":
-                self._repeat(step)
-                continue
             inherited = self._sources if step.verb == "flow.same" else []
-            super()._run((step,))
-            result = self.registers[step.register]
-            if step.verb == "flow.attempt":
-                label = str(step.arguments[0])
-                self._show_outcome(label, self.seen[label])
-            elif step.verb == "flow.logged":
-                self._recorder.touched.append(Held(result, (), name="logged", static=step.arguments[0]))
-            elif step.verb == "process.resident_bytes":
-                self._recorder.record(Plan(self._dialect.resident_bytes(), hint="resident"), lambda r=result: r)  # type: ignore[misc]
+            if step.verb == "flow.repeat":
+                self.registers[step.register] = self._repeat(*map(self._resolve, step.arguments))
+            elif step.verb == "threads.together":
+                self.registers[step.register] = self._together(*map(self._resolve, step.arguments))
+            else:
+                super()._run((step,))
+                self._note(step, self.registers[step.register])
             self._origins[step.register] = inherited + self._recorder.touched[start:]
 
-    def _repeat(self, step: Step) -> None:
+    def _note(self, step: Step, result: Any) -> None:
+        """Records what a verb that involves no binding did."""
+        if step.verb == "flow.attempt":
+            label = str(step.arguments[0])
+            self._show_outcome(label, self.seen[label])
+        elif step.verb == "flow.logged":
+            self._recorder.touched.append(Held(result, (), name="logged", static=step.arguments[0]))
+        elif step.verb in ("process.resident_bytes", "leaks.allocated_bytes"):
+            self._recorder.record(Plan((self._dialect.memory, "()"), "query", "bytes"), lambda: result)
+        elif step.verb == "references.keep_only":
+            self._recorder.send(Forget())
+
+    def _together(self, bodies: list[Callable[[], Any]]) -> list[Any]:
+        """Records the threads one after another."""
+        blocks, results = [next(self._recorder.numbers) for _ in bodies], []
+        plan = Plan((self._dialect.together, "(", *joined([(Body(block),) for block in blocks]), ")"))
+
+        def run() -> None:
+            for block, body in zip(blocks, bodies, strict=True):
+                self._recorder.send(Begin(block, "callback"))
+                try:
+                    results.append(body())
+                finally:
+                    self._recorder.send(End(block))
+
+        self._recorder.record(plan, run)
+        return results
+
+    def _repeat(self, times: int, body: Callable[[], Any]) -> Any:
         """Two rounds tell all: the first makes what a driver makes only once, and the second is the loop's body."""
-        times, body = map(self._resolve, step.arguments)
-        self.registers[step.register] = None
         if times < 2:
             for _ in range(times):
                 body()

@@ -8,7 +8,7 @@ import numpy
 
 from tfparity.program import Array
 from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
-from tfparity.worker.recording.dotnet import literals, showing, types
+from tfparity.worker.recording.dotnet import literals, supporting, types
 from tfparity.worker.recording.dotnet.types import is_clr, keyword, reflected, system, written
 from tfparity.worker.recording.events import Body, Code, Name, Returned, Role, joined
 from tfparity.worker.recording.proxy import Proxy
@@ -33,6 +33,9 @@ class Selection:
 
 
 class Language(Dialect):
+    memory = supporting.MEMORY
+    together = supporting.TOGETHER
+
     def root(self, value: Any, path: str) -> Held:
         if isinstance(value, type):
             return Held(value, written(reflected(value)))
@@ -202,16 +205,13 @@ class Language(Dialect):
     def content(self, held: Held, seen: Array) -> Code:
         for name, suffix in (("BufferToArray", ""), ("AsTensor", ".AsTensor()")):
             if found := is_clr(held.value) and types.members(self._class(held), name):
-                return (*showing.tensor(seen.dtype), "(", *self._receiver(held, found[0]), f"{suffix})")
+                return (*supporting.tensor(seen.dtype), "(", *self._receiver(held, found[0]), f"{suffix})")
         if seen.dtype == "string":
-            return (showing.FLAT_STRINGS, "(", *held.code, ")")
-        return held.code if self.is_plain(held) else (showing.FLAT, "(", *held.code, ")")
+            return (supporting.FLAT_STRINGS, "(", *held.code, ")")
+        return held.code if self.is_plain(held) else (supporting.FLAT, "(", *held.code, ")")
 
     def class_name(self, held: Held) -> tuple[Code, str]:
         return (*held.code, ".GetType().Name"), str(held.value.GetType().Name)
-
-    def resident_bytes(self) -> Code:
-        return (showing.RESIDENT, "()")
 
     def _class(self, held: Held) -> Any:
         return types.nameable(reflected(held.value if isinstance(held.value, type) else type(held.value)))

@@ -9,7 +9,7 @@ import jpype
 from tfparity.program import Array
 from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
 from tfparity.worker.recording.events import BREAK, Body, Code, Name, Returned, Role, joined
-from tfparity.worker.recording.java import literals, showing, types
+from tfparity.worker.recording.java import literals, supporting, types
 from tfparity.worker.recording.java.types import Static, is_a, reflected, written
 from tfparity.worker.recording.proxy import Proxy
 from tfparity.worker.recording.quoting import java_text
@@ -18,12 +18,16 @@ OPERAND, TENSOR = "org.tensorflow.Operand", "org.tensorflow.Tensor"
 _ARRAYS = Name("java.util.Arrays", "Arrays")
 _RESOURCES = tuple(f"org.tensorflow.{name}" for name in ("Graph", "Session", "EagerSession", "SavedModelBundle"))
 _STATIC = 0x8
+_INLINE_ITEMS = 256
 # Methods with no parameter are taken for accessors, but for these.
 _ACTIONS = ("run", "init", "next", "reset", "update", "call", "create", "build", "close", "clear", "initialize")
 _VALUE_CLASSES = ("org.tensorflow.ndarray.Shape", "org.tensorflow.ndarray.buffer.DataBuffers", "java.lang.Integer")
 
 
 class Language(Dialect):
+    memory = supporting.MEMORY
+    together = supporting.TOGETHER
+
     def root(self, value: Any, path: str) -> Held:
         if not isinstance(value, jpype.JClass):
             return Held(value, (Name(path.rpartition(".")[0], ".".join(path.split(".")[-2:])),), Static(None))
@@ -182,13 +186,13 @@ class Language(Dialect):
         return isinstance(held.value, jpype.JArray) or any(is_a(held.value, name) for name in containers)
 
     def content(self, held: Held, seen: Array) -> Code:
-        quoting = (showing.QUOTE,) if seen.dtype == "string" else ()
+        quoting = (supporting.QUOTE,) if seen.dtype == "string" else ()
         if is_a(held.value, TENSOR):
             tensor = self._use(held, reflected(TENSOR), True)
         elif is_a(held.value, OPERAND):
             tensor = (*self._use(held, reflected(OPERAND), True), ".asTensor()")
         elif quoting:
-            return (_silent(showing.QUOTE), showing.FLAT_STRINGS, "(", *held.code, ")")
+            return (_silent(supporting.QUOTE), supporting.FLAT_STRINGS, "(", *held.code, ")")
         elif self.is_plain(held):
             return held.code
         elif isinstance(held.value, jpype.JArray):
@@ -196,14 +200,11 @@ class Language(Dialect):
             method = ".deepToString(" if kind.getComponentType().isArray() else ".toString("
             return (_ARRAYS, method, *self._use(held, kind, True), ")")
         else:
-            return (showing.FLAT, "(", *held.code, ")")
-        return (*map(_silent, quoting), showing.SHOW_BY_DTYPE.get(seen.dtype, showing.SHOW), "(", *tensor, ")")
+            return (supporting.FLAT, "(", *held.code, ")")
+        return (*map(_silent, quoting), supporting.SHOW_BY_DTYPE.get(seen.dtype, supporting.SHOW), "(", *tensor, ")")
 
     def class_name(self, held: Held) -> tuple[Code, str]:
         return (*held.code, ".getClass().getSimpleName()"), str(types.class_of(held.value).getSimpleName())
-
-    def resident_bytes(self) -> Code:
-        return (showing.RESIDENT, "()")
 
     def _class(self, held: Held) -> Any:
         if isinstance(held.value, jpype.JClass):
@@ -270,7 +271,7 @@ class Language(Dialect):
             nested = element.isArray()
             codes = [
                 self._braces(item, element)
-                if nested and item is not None and type(item) is not Held
+                if nested and item is not None and type(item) is not Held and len(item) <= _INLINE_ITEMS
                 else self.argument(item, element, any_argument=True)
                 for item in items
             ]

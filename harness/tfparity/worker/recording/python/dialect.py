@@ -10,42 +10,23 @@ import numpy
 
 from tfparity.program import Array
 from tfparity.worker.recording.dialect import Dialect, Held, Plan, unknown
-from tfparity.worker.recording.events import BREAK, Begin, Code, End, Helper, Name, Role, Use, joined
+from tfparity.worker.recording.events import BREAK, Begin, Code, End, Name, Role, Use, joined
 from tfparity.worker.recording.proxy import Proxy
-from tfparity.worker.recording.python import literals
-from tfparity.worker.recording.python.literals import NP, TF
+from tfparity.worker.recording.python import literals, supporting
+from tfparity.worker.recording.python.literals import TF
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("constant", "TensorShape", "TensorSpec", "ConfigProto", "make_tensor_proto"), "literal"),
     **dict.fromkeys(("numpy", "ref", "convert_to_tensor", "as_list", "array", "asarray", "zeros_like"), "query"),
 }
-_SHOW = Helper(
-    "show",
-    "def show(value):\n"
-    "    array = np.asarray(value)\n"
-    "    return f\"{array.dtype} {list(array.shape)} [{', '.join(map(str, array.flat))}]\"",
-    (NP.home,),
-)
-_SHOW_STRINGS = Helper(
-    "show_strings",
-    "def show_strings(value):\n"
-    '    array = np.asarray(value.numpy() if hasattr(value, "numpy") else value, object)\n'
-    '    return f"string {list(array.shape)} {json.dumps([urllib.parse.quote_plus(item) for item in array.flat])}"',
-    (NP.home, "json", "urllib.parse"),
-)
-_RESIDENT = Helper(
-    "resident_bytes",
-    "def resident_bytes():\n"
-    "    gc.collect()\n"
-    '    with open("/proc/self/statm") as statm:\n'
-    "        return int(statm.read().split()[1]) * mmap.PAGESIZE",
-    ("gc", "mmap"),
-)
 ADDRESS = "address"
 """The static type of a number that differs in every process, and so has to stay an expression."""
 
 
 class Language(Dialect):
+    memory = supporting.MEMORY
+    together = supporting.TOGETHER
+
     def root(self, value: Any, path: str) -> Held:
         if not isinstance(value, types.ModuleType):
             return Held(value, (Name(path.rpartition(".")[0], path),), name=path.rpartition(".")[2])
@@ -126,13 +107,10 @@ class Language(Dialect):
     def content(self, held: Held, seen: Array) -> Code:
         if self.is_plain(held):
             return ("str(", *held.code, ")")
-        return (_SHOW_STRINGS if seen.dtype == "string" else _SHOW, "(", *held.code, ")")
+        return (supporting.SHOW_STRINGS if seen.dtype == "string" else supporting.SHOW, "(", *held.code, ")")
 
     def class_name(self, held: Held) -> tuple[Code, str]:
         return ("type(", *held.code, ").__name__"), type(held.value).__name__
-
-    def resident_bytes(self) -> Code:
-        return (_RESIDENT, "()")
 
     def _key(self, key: Any) -> Code:
         if type(key) is tuple and key:

@@ -14,6 +14,8 @@ TF = Name("tensorflow as tf", "tf")
 def scalar(value: Any) -> Code:
     if isinstance(value, complex | numpy.complexfloating):
         return ("complex(", *scalar(value.real), ", ", *scalar(value.imag), ")")
+    if isinstance(value, str | bytes) and len(value) > 32 and len(set(value)) == 1:
+        return (f"{value[:1]!a} * {len(value)}",)
     if isinstance(value, str | bytes | type(None)):
         return (ascii(value),)
     if isinstance(value, numpy.void):

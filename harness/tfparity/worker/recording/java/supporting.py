@@ -1,4 +1,4 @@
-"""The few lines of Java that print a tensor or an array."""
+"""The few lines of Java that a reproducer needs to print values, measure memory and start threads."""
 
 from tfparity.worker.recording.events import Helper
 
@@ -45,11 +45,21 @@ _STRING_LEAVES = """\
 _FLAT_IMPORTS = ("java.lang.reflect.Array", "java.util.ArrayList", "java.util.List", _NDARRAY)
 FLAT = Helper("flat", _FLAT.format(name="flat", leaves=""), _FLAT_IMPORTS)
 FLAT_STRINGS = Helper("strings", _FLAT.format(name="strings", leaves=_STRING_LEAVES), _FLAT_IMPORTS)
-RESIDENT = Helper(
+MEMORY = Helper(
     "residentBytes",
     """\
 static long residentBytes() throws Exception {
   return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
 }""",
     ("java.nio.file.Files", "java.nio.file.Path"),
+)
+TOGETHER = Helper(
+    "together",
+    """\
+static void together(Runnable... bodies) throws InterruptedException {
+  var threads = Arrays.stream(bodies).map(Thread::new).toArray(Thread[]::new);
+  for (var thread : threads) thread.start();
+  for (var thread : threads) thread.join();
+}""",
+    ("java.util.Arrays",),
 )

@@ -1,4 +1,4 @@
-"""The few lines of C# that print a tensor or an array."""
+"""The few lines of C# that a reproducer needs to print values, measure memory and start threads."""
 
 from tfparity.worker.recording.events import Code, Helper
 
@@ -36,12 +36,28 @@ static string Strings(object value) => value switch
 };""",
     ("System.Collections", "System.Linq", "System.Web"),
 )
-RESIDENT = Helper(
-    "ResidentBytes",
+MEMORY = Helper(
+    "Malloc.Allocated",
     """\
-static long ResidentBytes() =>
-    Environment.SystemPageSize * long.Parse(File.ReadAllText("/proc/self/statm").Split()[1]);""",
-    ("System.IO",),
+// What glibc's malloc has handed out and not got back.
+struct Malloc
+{
+    public long Arena, FreeChunks, FastChunks, Mappings, Mapped, Unused, FastFree, InUse, Free, Top;
+    [DllImport("libc")] static extern Malloc mallinfo2();
+    public static long Allocated() => mallinfo2() is var info ? info.InUse + info.Mapped : 0;
+}""",
+    (_INTEROP,),
+)
+TOGETHER = Helper(
+    "Together",
+    """\
+static void Together(params ThreadStart[] bodies)
+{
+    var threads = Array.ConvertAll(bodies, body => new Thread(body));
+    foreach (var thread in threads) thread.Start();
+    foreach (var thread in threads) thread.Join();
+}""",
+    ("System.Threading",),
 )
 
 
