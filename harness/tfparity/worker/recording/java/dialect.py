@@ -19,6 +19,7 @@ _ARRAYS = Name("java.util.Arrays", "Arrays")
 _RESOURCES = tuple(f"org.tensorflow.{name}" for name in ("Graph", "Session", "EagerSession", "SavedModelBundle"))
 _STATIC = 0x8
 _INLINE_ITEMS = 256
+_MOST_COORDINATES = 8
 # Methods with no parameter are taken for accessors, but for these.
 _ACTIONS = ("run", "init", "next", "reset", "update", "call", "create", "build", "close", "clear", "initialize")
 _VALUE_CLASSES = ("org.tensorflow.ndarray.Shape", "org.tensorflow.ndarray.buffer.DataBuffers", "java.lang.Integer")
@@ -66,7 +67,7 @@ class Language(Dialect):
             given = arguments[0]
             sized = isinstance(given, int)
             code = self._new_array(kind, given) if sized else ("new ", *written(kind), " ", *self._braces(given, kind))
-            return Plan(code, "literal", "array", Static(kind))
+            return Plan(code, "literal", "array", Static(kind, items=() if sized else tuple(given)))
         constructor, kinds = types.choose(list(kind.getConstructors()), bare(arguments))
         diamond = "<>" if len(kind.getTypeParameters()) else ""
         if str(kind.getName()).startswith("java.util."):
@@ -215,6 +216,8 @@ class Language(Dialect):
     def _invocation(self, owner: Held, name: str, arguments: tuple[Any, ...]) -> Plan:
         kind, receiver = self._class(owner), owner.static
         method, kinds = types.choose(types.methods(kind, name), bare(arguments))
+        if method.isVarArgs() and kinds and kinds[-1].isArray() and (items := self._spread(arguments[-1])) is not None:
+            arguments, kinds = (*arguments[:-1], *items), kinds[:-1] + [kinds[-1].getComponentType()] * len(items)
         code = owner.code
         if receiver is not None and receiver.erased is not None:
             if declared := types.same_method(receiver.erased, method):
@@ -232,13 +235,21 @@ class Language(Dialect):
         dot = "." if method.getModifiers() & _STATIC or not arguments else f"{BREAK}."
         return Plan((*code, f"{dot}{name}(", *self._arguments(method, arguments, kinds), ")"), role, name_hint, static)
 
+    def _spread(self, value: Any) -> tuple[Any, ...] | None:
+        """The items of an array that a driver made only because JPype cannot always tell which overload is meant."""
+        if type(value) is Held:
+            return (value.static and value.static.items) or None
+        coordinates = isinstance(value, jpype.JArray(jpype.JLong)) and len(value) <= _MOST_COORDINATES
+        return tuple(value) if coordinates and not self.recorder.known(value) else None
+
     def _arguments(self, method: Any, arguments: tuple[Any, ...], kinds: list[Any]) -> Code:
         generics = [str(generic.getTypeName()) for generic in method.getGenericParameterTypes()]
         generics += generics[-1:] * len(arguments)
         lenient = [("<" not in text and "." in text) or "<?>" in text for text in generics]
         codes = [self.argument(*each) for each in zip(arguments, kinds, lenient, strict=False)]
-        if str(method.getName()) in ("of", "setFloat", "getFloat") and method.isVarArgs():
-            codes = [(code[0].removesuffix("L"),) if _small_long(code) else code for code in codes]  # type: ignore[union-attr]
+        if generics[-1:] in (["long[]"], ["long..."]) and method.isVarArgs():
+            fixed = method.getParameterCount() - 1
+            codes[fixed:] = [_without_suffix(code) for code in codes[fixed:]]
         return joined(codes)
 
     def _use(self, held: Held, wanted: Any, any_argument: bool) -> Code:
@@ -289,8 +300,9 @@ def _role(kind: Any, method: Any, name: str, has_arguments: bool) -> Role:
     return "query" if name.startswith("get") or not (has_arguments or name.startswith(_ACTIONS)) else "effect"
 
 
-def _small_long(code: Code) -> bool:
-    return type(code[0]) is str and code[0].endswith("L") and len(code[0]) < 10
+def _without_suffix(code: Code) -> Code:
+    """A small `long` among variable arguments reads better as `2` than as `2L`."""
+    return (code[0].removesuffix("L"),) if len(code) == 1 and type(code[0]) is str and len(code[0]) < 10 else code
 
 
 def _silent(helper: Any) -> Any:

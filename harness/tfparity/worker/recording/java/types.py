@@ -26,6 +26,8 @@ class Static:
     """Its type argument is a wildcard, or has nothing to be inferred from."""
     op: Held | None = None
     """For an op's only output: the op, which is an `Operand` that stands for it."""
+    items: tuple[Any, ...] = ()
+    """For an array that was written out."""
 
 
 @functools.cache
