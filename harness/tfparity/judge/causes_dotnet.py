@@ -33,7 +33,7 @@ def shared_cause(case: Case, variant: Variant, judgement: Judgement) -> tuple[st
     """The name and title of the cause, where the general rules would split it or take it for another."""
     if any(_recoded(judgement, label) for label in judgement.labels):
         name: str | None = "numpy-recodes-strings"
-    elif not case.op or judgement.outcome.status != "ran":
+    elif not case.op or judgement.outcome.status == "crash":
         return None
     elif case.suite == "gradients":
         name = next((name for name, ops in _SHARED_GRADIENTS.items() if case.op in ops), case.id)
@@ -62,7 +62,11 @@ def _in_a_graph(variant: Variant, judgement: Judgement) -> str | None:
     failure = judgement.outcome.failure
     if failure and "returns null in a graph" in failure.message:
         return "update-returns-null"
-    if failure and failure.origin.startswith(("OpDefLibrary.", "Binding.zip")) and failure.type.endswith("OutOfRangeException"):
+    if (
+        failure
+        and failure.origin.startswith(("OpDefLibrary.", "Binding.zip"))
+        and failure.type.endswith("OutOfRangeException")
+    ):
         return "empty-list-input"
     if failure and failure.origin:
         return None

@@ -122,7 +122,7 @@ def _native(array: Array) -> Any:
         return _flat(array)
     if not array.shape:
         value = _flat(array)[0]
-        return value if array.dtype in ("string", "bool") else bare(_ELEMENTS[array.dtype][0])(value)
+        return value if array.dtype == "string" else bare(_ELEMENTS[array.dtype][0])(value)
     element = "System.String" if array.dtype == "string" else _ELEMENTS[array.dtype][0]
     shaped = cls("System.Array").CreateInstance(reflect(bare(element)), _integers(array.shape))
     if array.dtype != "string":

@@ -42,6 +42,7 @@ TABLE = Table(
         "string-matrix-constant": r"^in-(constant-array|convert_to_tensor)/string/rank2/graph",
         "api/tf.zeros": r"^zeros-",
         "ndarray-negative-indices": r"^view-ToArray/.*(last|negative)",
+        "ndarray-write-overrun": r"^view-write/int32/all\.(all\.)?(at|range|step)$",
     },
     deliberate={
         r"^round-(constant-array|constant-NDArray|np.array)/float32/subnormal": "a Cast kernel flushes subnormals",
