@@ -22,18 +22,15 @@ _WORDS = (
     "gr\u00fc\u00df \u4e16\u754c".encode(),
     b"long enough to leave the inline form",
 )
+_LITERALS: dict[object, Array] = {}
 
 
 @functools.lru_cache(maxsize=4096)
 def generate(data: Data, dtype: str, seed: int) -> Array:
-    # The legacy generator's stream is frozen, so the programs are the same under every NumPy.
-    random = np.random.RandomState([seed, *data.shape])
     if data.pattern == "edges":
         return to_array(np.resize(_edges(dtype), data.shape), dtype)
-    values: NDArray[Any] = _spread(data, random)
-    if dtype.startswith("complex"):
-        values = values + 0.5j * _spread(data, random)
-    values = _patterned(values, data)
+    real, imaginary = _spreads(data.shape, data.low, data.high, seed)
+    values = _patterned(real + 0.5j * imaginary if dtype.startswith("complex") else real, data)
     if dtype == "string":
         words = [_WORDS[int(abs(value) * 97) % len(_WORDS)] for value in values.flat]
         return Array(dtype, data.shape, strings=tuple(words))
@@ -42,10 +39,17 @@ def generate(data: Data, dtype: str, seed: int) -> Array:
     elif "int" in dtype:
         # Never zero, which an integer may not be divided by.
         values = np.copysign(np.ceil(np.abs(values) * (50 if dtype[0] == "q" else 4)), 1 if "uint" in dtype else values)
-    return literal(values, dtype)
+    return _converted(values, dtype, None)
 
 
 def literal(content: Any, dtype: str | None, shape: tuple[int, ...] | None = None) -> Array:
+    key = repr(content), dtype, shape
+    if key not in _LITERALS:
+        _LITERALS[key] = _converted(content, dtype, shape)
+    return _LITERALS[key]
+
+
+def _converted(content: Any, dtype: str | None, shape: tuple[int, ...] | None) -> Array:
     """Numbers are converted as a C cast would, so that one literal serves every dtype."""
     if dtype is None:
         return to_array(content)
@@ -58,12 +62,15 @@ def literal(content: Any, dtype: str | None, shape: tuple[int, ...] | None = Non
     return to_array(values.astype(numpy_dtype(dtype)).reshape(values.shape if shape is None else shape), dtype)
 
 
-def _spread(data: Data, random: np.random.RandomState) -> NDArray[np.float64]:
-    """One value in each of equal steps, so that none is close to another, or to zero when the range is symmetric."""
-    size = math.prod(data.shape)
+@functools.cache
+def _spreads(shape: tuple[int, ...], low: float, high: float, seed: int) -> list[NDArray[np.float64]]:
+    """Two arrays with one value in each of equal steps: none is close to another, or to the middle of the range."""
+    # The legacy generator's stream is frozen, so the programs are the same under every NumPy.
+    random = np.random.RandomState([seed, *shape])
+    size = math.prod(shape)
     steps = size + size % 2
-    places = (random.permutation(steps) + random.uniform(0.25, 0.75, steps))[:size] / max(steps, 1)
-    return np.reshape(data.low + (data.high - data.low) * places, data.shape)
+    places = [(random.permutation(steps) + random.uniform(0.25, 0.75, steps))[:size] / max(steps, 1) for _ in range(2)]
+    return [np.reshape(low + (high - low) * place, shape) for place in places]
 
 
 def _patterned(values: NDArray[Any], data: Data) -> NDArray[Any]:
