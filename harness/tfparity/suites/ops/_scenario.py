@@ -1,7 +1,6 @@
 """One variant of an op: a call, a typing and a mode."""
 
 import functools
-import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +9,7 @@ from tfparity.program import Array
 from tfparity.suites.ops._builder import Builder, Leaf
 from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Catalogue
-from tfparity.suites.ops._causes import eager_cause, family_cause, reads_stray_memory_in_java
+from tfparity.suites.ops._causes import lists_several_strings, shared_cause
 from tfparity.suites.ops._dtypes import Typing
 from tfparity.suites.ops._recipe import Recipe
 from tfparity.suites.ops._tolerances import tolerance
@@ -41,19 +40,19 @@ def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scena
     op = use.call.op
     t.tolerance = use.recipe.tolerance or tolerance(op, typing.main)
     feeds: dict[Value, Array] = {}
-    builder = Builder(t, catalogue, typing, _leaves(t, mode, feeds), mode in EAGER_MODES)
-    cause = family_cause(op)
-    if mode in EAGER_MODES:
+    eager = mode in EAGER_MODES
+    builder = Builder(t, catalogue, typing, _leaves(t, mode, feeds), eager)
+    if eager:
         _eagerly(t, builder, use, bool(catalogue[op].outputs))
-        made = [(catalogue[call.op], call) for call in builder.calls]
-        cause = next(filter(None, itertools.starmap(eager_cause, made)), cause)
-        # Java has no eager variable, only its handle.
-        if mode == "eager-variable" or any(itertools.starmap(reads_stray_memory_in_java, made)):
-            t.bindings = ("python", "dotnet")
     else:
         _in_a_graph(t, builder, use, bool(catalogue[op].outputs), feeds)
-    if cause:
+    made = [(catalogue[call.op], call) for call in builder.calls]
+    if cause := next(filter(None, (shared_cause(*entry, eager) for entry in made)), None):
         t.cause, t.title = cause.name, cause.title
+    # Java has no eager variable, only its handle. And its eager builder takes the second string of a list from stray
+    # memory, with another outcome in each run; a list of one shows that fault steadily.
+    if mode == "eager-variable" or (eager and any(lists_several_strings(*entry) for entry in made)):
+        t.bindings = ("python", "dotnet")
     return t
 
 

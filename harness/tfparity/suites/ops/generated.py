@@ -47,7 +47,8 @@ def plan(definition: Definition) -> Iterator[tuple[Use, Typing, str]]:
                 yield use, typing, modes[0]
             if use.first and eager and common and typing.changed in definition.settable:
                 yield use, typing, "graph"
-        if use.first:
+        # A binding that casts the mistyped index would wait for an element that never comes.
+        if use.first and definition.name != "StagePeek":
             yield from ((mistyped, usual, modes[0]) for mistyped in _mistyped(definition, use, usual))
 
 

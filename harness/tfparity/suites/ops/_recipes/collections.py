@@ -75,7 +75,7 @@ RECIPES = [
     recipe(
         "OptionalHasValue OptionalGetValue",
         call(of("OptionalFromValue", _PARTS), **_LAYOUT),
-        each(output_shapes=[[None, [3]], [[], None]]),
+        each(output_shapes=[[[], [3]], [[], None]]),
         call(of("OptionalFromValue", [x(2), x(1, 1), x(3)]), output_types=[T] * 3, output_shapes=[[2], None, [3]]),
         bad(output_shapes=[[], [4]]),
     ),

@@ -60,7 +60,11 @@ RECIPES = [
     recipe("QuantizedConcat", call(0, [x(1, 2), x(2, 2)], [-1.0, -2.0], [1.0, 2.0]), dtypes=["quint8", "qint32"]),
     recipe("QuantizedAvgPool QuantizedMaxPool", call(x(1, 3, 3, 1), *_RANGE, ksize=[1, 2, 2, 1], **_WINDOW)),
     recipe(
-        "QuantizedConv2D", call(x(1, 3, 3, 1), x(2, 2, 1, 2), *_RANGE, *_RANGE, **_WINDOW), each(dilations=[[1] * 4])
+        "QuantizedConv2D",
+        call(x(1, 3, 3, 1), x(2, 2, 1, 2), *_RANGE, *_RANGE, **_WINDOW),
+        each(dilations=[[1] * 4]),
+        keep=["Tfilter"],
+        dtypes=["quint8"],
     ),
     recipe("QuantizedResizeBilinear", call(x(1, 2, 2, 1), [3, 4], *_RANGE), keep=["half_pixel_centers"]),
     recipe(
