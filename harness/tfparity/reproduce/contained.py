@@ -21,6 +21,7 @@ class _Request(Struct, frozen=True):
     sources: Sequence[Source] = ()
     command: tuple[str, ...] = ()
     timeout: float = 0.0
+    within: str = ""
 
 
 def build(target: Target, sources: Sequence[Source], folder: Path) -> list[Built]:
@@ -30,8 +31,9 @@ def build(target: Target, sources: Sequence[Source], folder: Path) -> list[Built
     return [structs.replace(each, command=(request.folder, *each.command)) if each.command else each for each in built]
 
 
-def run(target: Target, built: Built, timeout: float) -> Ran:
-    return json.decode(_ask(_Request(target, built.command[0], (), built.command[1:], timeout)), type=Ran)
+def run(target: Target, built: Built, timeout: float, folder: Path | None) -> Ran:
+    request = _Request(target, built.command[0], (), built.command[1:], timeout, str(folder or ""))
+    return json.decode(_ask(request), type=Ran)
 
 
 def _ask(request: _Request) -> bytes:
@@ -47,7 +49,8 @@ def _serve(answer: Path) -> None:
     settings = {name: value for name, value in request.target.install.settings.items() if name != "image"}
     target = structs.replace(request.target, install=structs.replace(request.target.install, settings=settings))
     if request.command:
-        answer.write_bytes(json.encode(toolchain.run(target, Built(request.command), request.timeout)))
+        within = Path(request.within) if request.within else None
+        answer.write_bytes(json.encode(toolchain.run(target, Built(request.command), request.timeout, within)))
     else:
         answer.write_bytes(json.encode(toolchain.build(target.install, request.sources, Path(request.folder))))
 

@@ -12,9 +12,10 @@ from tfparity.reproduce.printing.tidying import Style, tidy
 from tfparity.reproduce.printing.tree import Inexpressible, grow
 from tfparity.reproduce.specimen import Specimen
 from tfparity.target import Target
-from tfparity.worker.recording.events import Show, decode_event
+from tfparity.worker.recording.events import Folder, Show, decode_event
 
 RACE_ROUNDS = 50
+CHECK = "check.py"
 _PRODUCTS = {"python": "TensorFlow", "java": "tensorflow-java", "dotnet": "TensorFlow.NET"}
 
 
@@ -22,6 +23,9 @@ class Draft(Struct, frozen=True):
     main: str
     files: dict[str, str]
     shows: dict[str, Show]
+    data: dict[str, bytes]
+    """The files that it reads."""
+    folders: tuple[str, ...]
 
 
 def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome, style: Style) -> Draft:
@@ -32,10 +36,28 @@ def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome
         RACE_ROUNDS if specimen.racing else 1,
     )
     labels = specimen.labels
+    if hands_over(specimen, recorded):
+        labels = tuple(label for label in labels if recorded.seen.get(label) is not None and label != specimen.culprit)
+        closing = f'{transcript.ACTUAL}what Python makes of the folder "model"; see {CHECK}'
+        script = Script(script.comments, script.expected, closing)
+        return _draft(target, recorded, style, labels, specimen.culprit, script, finished=False)
     if specimen.fatal and recorded.status == "ran":
         # A recording keeps values alive, so it can get past a read of freed memory.
         labels = tuple(label for label, seen in recorded.seen.items() if isinstance(seen, Array))[-1:]
     return _draft(target, recorded, style, labels, specimen.culprit, script)
+
+
+def hands_over(specimen: Specimen, recorded: Outcome) -> bool:
+    """Whether the fault shows only in what the reference makes of the files that this run wrote."""
+    return specimen.variant.handover is not None and recorded.status == "ran" and recorded.failure is None
+
+
+def check(specimen: Specimen, reference: Target, recorded: Outcome) -> str:
+    """The reference's part of such a reproducer."""
+    script = Script((f"Reads what the reproducer wrote, with {_product(reference)}.",))
+    labels = ("error",) if recorded.failure else [label for label in specimen.labels if label in recorded.seen]
+    draft = _draft(reference, recorded, Style(tidy=True, exact=False), labels, specimen.culprit, script)
+    return draft.files[draft.main].replace(f"python {draft.main}", f"python {CHECK}")
 
 
 def twin(specimen: Specimen, reference: Target, recorded: Outcome) -> Draft:
@@ -47,7 +69,13 @@ def twin(specimen: Specimen, reference: Target, recorded: Outcome) -> Draft:
 
 
 def _draft(
-    target: Target, recorded: Outcome, style: Style, labels: Sequence[str], culprit: str, script: Script
+    target: Target,
+    recorded: Outcome,
+    style: Style,
+    labels: Sequence[str],
+    culprit: str,
+    script: Script,
+    finished: bool = True,
 ) -> Draft:
     if recorded.status in ("unsupported", "harness-error"):
         raise Inexpressible(f"recording it ended as {recorded.status}: {recorded.detail.strip().splitlines()[-1]}")
@@ -55,14 +83,16 @@ def _draft(
     shows = {event.label: event for event in events if isinstance(event, Show)}
     if missing := [label for label in labels if label not in shows]:
         raise Inexpressible(f"the recorded run did not observe {missing[0]}")
-    tree = grow(events, transcript.captions(labels, culprit))
-    tidy(tree, style, finished=bool(labels))
+    tree = grow(events, transcript.captions(labels, culprit, finished))
+    tidy(tree, style, finished and bool(labels))
     printer: Printer = importlib.import_module(f"tfparity.reproduce.printing.{target.binding}").Language(
         target, tree, style
     )
     running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {printer.command}"
     source = printer.source(Script((*script.comments, running), script.expected, script.closing, script.rounds))
-    return Draft(printer.file, {printer.file: source, **printer.project()}, shows)
+    folders = [event for event in events if isinstance(event, Folder)]
+    data = {f"{folder.name}/{path}": content for folder in folders for path, content in folder.files.items()}
+    return Draft(printer.file, {printer.file: source, **printer.project()}, shows, data, tuple(f.name for f in folders))
 
 
 def _product(target: Target) -> str:

@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import structs
+
 from tfparity.program import Outcome
-from tfparity.reproduce import drafting, rewriting, toolchain
+from tfparity.reproduce import drafting, handing, rewriting, toolchain
 from tfparity.reproduce.drafting import Draft
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import Inexpressible
@@ -30,6 +32,7 @@ class Attempt:
 
     candidate: Candidate
     specimen: Specimen
+    recorded: Outcome
     drafts: list[Draft]
     faithful: bool
     """It holds every call of a run that showed the fault, so its behaving well clears the binding."""
@@ -64,7 +67,7 @@ def make(exhibits: Sequence[Exhibit], reference: Lane) -> list[tuple[Reproductio
             with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
                 built = iter(toolchain.build(target.install, sources, Path(folder)))
                 jobs = [(work, attempt, [next(built) for _ in attempt.drafts]) for work, attempt in current]
-                list(pool.map(lambda job: _try(*job), jobs))
+                list(pool.map(lambda job: _try(*job, Path(folder), reference), jobs))
             pending = [work for work, _ in current if not work.verified]
         return list(pool.map(lambda work: _reproduction(work, reference), works))
 
@@ -99,22 +102,26 @@ def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: S
                 drafts += [] if draft in drafts else [draft]
             except Inexpressible as obstacle:
                 work.reason = work.reason or str(obstacle)
+            except Exception as slip:  # It must not cost the run its results.
+                work.reason = work.reason or f"tfparity failed to print it: {slip!r}"
         return drafts
 
     for index, (candidate, original) in enumerate(specimens):
         small = original if index else shrunk
         plain = rewriting.with_literals(small.program)
-        if plain != original.program and (drafts := drafted(small, lane.alone([plain], True)[0], _READABLE)):
-            yield Attempt(candidate, small, drafts, False)
+        if plain != original.program:
+            recorded = lane.alone([plain], True)[0]
+            if drafts := drafted(small, recorded, _READABLE):
+                yield Attempt(candidate, small, recorded, drafts, False)
         recorded = lane.alone([original.program], True)[0]
         again = specimen_of(original.variant, recorded, original.expected, "", False)
         faithful = again is not None and again.judgement.repeats(original.judgement) and not original.fickle
         for styles in (_READABLE, _VERBATIM):
             if drafts := drafted(original, recorded, styles):
-                yield Attempt(candidate, original, drafts, faithful and styles is _VERBATIM)
+                yield Attempt(candidate, original, recorded, drafts, faithful and styles is _VERBATIM)
 
 
-def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built]) -> None:
+def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built], folder: Path, reference: Lane) -> None:
     compiled = [(draft, built) for draft, built in zip(attempt.drafts, builds, strict=True) if built.command]
     if not compiled:
         work.reason = work.reason or f"it does not compile: {builds[0].errors.splitlines()[0]}"
@@ -124,7 +131,13 @@ def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built]) -> None:
     seconds = specimen.program.timeout + (START_SECONDS if hangs else RUN_SECONDS)
     conclusion = Conclusion("unclear")
     for _ in range(RACE_RUNS if specimen.fickle else 1):
-        conclusion = examine(specimen, draft.shows, toolchain.run(work.exhibit.target, built, seconds))
+        within = _furnished(folder, draft)
+        ran = toolchain.run(work.exhibit.target, built, seconds, within)
+        if drafting.hands_over(specimen, attempt.recorded) and draft.folders:
+            conclusion, script = handing.examine(specimen, attempt.recorded, within / draft.folders[-1], reference)
+            draft = structs.replace(draft, files=draft.files | script)
+        else:
+            conclusion = examine(specimen, draft.shows, ran)
         if conclusion.kind == "shown":
             work.best, work.verified = (attempt, draft), True
             return
@@ -134,11 +147,20 @@ def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built]) -> None:
         work.best, work.cleared = (attempt, draft), conclusion.reason
 
 
+def _furnished(folder: Path, draft: Draft) -> Path:
+    """A new folder with the files that the draft reads."""
+    within = Path(tempfile.mkdtemp(dir=folder))
+    for name, content in draft.data.items():
+        (within / name).parent.mkdir(parents=True, exist_ok=True)
+        (within / name).write_bytes(content)
+    return within
+
+
 def _reproduction(work: Work, reference: Lane) -> tuple[Reproduction, Candidate | None]:
     if work.best is None:
         return Reproduction(reason=work.reason), None
     attempt, draft = work.best
-    files, twin = dict(draft.files), None
+    files, twin = draft.files | draft.data, None
     if reference.target.binding != work.exhibit.target.binding:
         try:
             other = drafting.twin(

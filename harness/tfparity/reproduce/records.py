@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
 
@@ -43,8 +43,8 @@ class Exhibit(Struct, frozen=True):
 
 
 class Reproduction(Struct, frozen=True):
-    files: dict[str, str] = {}
-    """Text by file name."""
+    files: dict[str, Any] = {}
+    """By relative path: the text of a source file, or the bytes of a file that it reads."""
     main: str | None = None
     twin: str | None = None
     verified: bool = False

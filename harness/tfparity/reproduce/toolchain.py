@@ -63,14 +63,14 @@ def build(install: Install, sources: Sequence[Source], folder: Path) -> list[Bui
     return _BUILDERS[install.spec.binding](install, files) if files else []
 
 
-def run(target: Target, built: Built, timeout: float = 60.0) -> Ran:
-    """Runs it in an empty folder, with the variables that the target's workers get."""
+def run(target: Target, built: Built, timeout: float = 60.0, folder: Path | None = None) -> Ran:
+    """Runs it with a worker's variables, in an empty folder or in one under the folder that `build` was given."""
     if "image" in target.install.settings:
         from tfparity.reproduce import contained
 
-        return contained.run(target, built, timeout)
-    with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
-        return _execute(built.command, folder, environment(target), timeout)
+        return contained.run(target, built, timeout, folder)
+    with tempfile.TemporaryDirectory(prefix="tfparity-") as empty:
+        return _execute(built.command, str(folder or empty), environment(target), timeout)
 
 
 def _python(install: Install, files: list[Path]) -> list[Built]:

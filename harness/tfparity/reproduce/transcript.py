@@ -23,10 +23,13 @@ _DTYPES = {core: name for name, core in _CORE_NAMES.items()} | {"complex": "comp
 _TENSOR = re.compile(r"(\w+) \[([\d, ]*)\] \[(.*)\]")
 
 
-def captions(labels: Sequence[str], culprit: str) -> dict[str, str]:
+def captions(labels: Sequence[str], culprit: str, alone: bool = True) -> dict[str, str]:
     """What each label's line starts with. Labels may be any text; a caption is one line, and unlike the others."""
     escaped = {label: label.encode("unicode_escape").decode() for label in labels}
-    return {label: ACTUAL if label == culprit or len(labels) == 1 else f"{text} = " for label, text in escaped.items()}
+    return {
+        label: ACTUAL if label == culprit or (len(labels) == 1 and alone) else f"{text} = "
+        for label, text in escaped.items()
+    }
 
 
 def expectation(specimen: Specimen, binding: str) -> str:

@@ -14,6 +14,8 @@ from tfparity.reproduce.specimen import Specimen
 from tfparity.reproduce.toolchain import Ran
 from tfparity.worker.recording.events import Show
 
+_UNCAUGHT = ("Unhandled exception.", 'Exception in thread "main"', "Traceback (most recent call last)")
+
 
 class Conclusion(Struct, frozen=True):
     kind: Literal["shown", "absent", "unclear"]
@@ -25,7 +27,10 @@ def examine(specimen: Specimen, shows: Mapping[str, Show], ran: Ran) -> Conclusi
     ending = f"died with {ran.signal}" if ran.signal else "hung" if ran.timed_out else ""
     if specimen.fatal:
         # A runtime that catches a fault in native code leaves by a signal of its own choice.
-        if ran.timed_out if specimen.outcome.status == "timeout" else ran.signal:
+        crashed = ran.signal or specimen.outcome.detail == f"exit status {ran.status}"
+        # .NET aborts on an exception that nobody catches, and Java leaves with a status.
+        uncaught = any(text in ran.stderr and text not in specimen.outcome.log for text in _UNCAUGHT)
+        if ran.timed_out if specimen.outcome.status == "timeout" else crashed and not uncaught:
             return Conclusion("shown")
         return Conclusion("unclear", f"on its own the program {ending or 'did not crash or hang'}")
     captions = transcript.captions(specimen.labels, specimen.culprit)

@@ -95,7 +95,7 @@ def grow(events: Sequence[Event], captions: Mapping[str, str]) -> Tree:
             _close(open_blocks, event)
         elif isinstance(event, Forget):
             items[:] = [Block("scope", items=list(items))]
-        elif event.label in captions:
+        elif isinstance(event, Show) and event.label in captions:
             _show(event, captions[event.label], items, lines)
     return tree
 

@@ -118,7 +118,15 @@ class Forget(_Record, frozen=True):
     """From here on, nothing refers to the values that no later call uses."""
 
 
-Event = Call | Returned | Raised | Begin | End | Show | Forget
+class Folder(_Record, frozen=True):
+    """A folder that source names by a relative path."""
+
+    name: str
+    files: dict[str, bytes]
+    """What has to be in it before the program starts."""
+
+
+Event = Call | Returned | Raised | Begin | End | Show | Forget | Folder
 
 decode_event = msgpack.Decoder(Event).decode
 

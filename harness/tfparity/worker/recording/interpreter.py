@@ -8,10 +8,10 @@ import numpy
 
 from tfparity.program import Argument, Array, Failure, Fields, Items, Ref, Step
 from tfparity.target import Target
-from tfparity.worker.driver import Driver
+from tfparity.worker.driver import Driver, Refusal
 from tfparity.worker.interpreter import Interpreter
 from tfparity.worker.recording.dialect import Held, Plan
-from tfparity.worker.recording.events import Begin, Body, Code, End, Forget, Gap, Show, joined
+from tfparity.worker.recording.events import Begin, Body, Code, End, Folder, Forget, Gap, Show, joined
 from tfparity.worker.recording.recorder import Recorder, number_of
 
 ERROR = "error"
@@ -29,6 +29,8 @@ class RecordingInterpreter(Interpreter):
         """Those of the value being observed."""
         self._readings: dict[int, tuple[Array, Held]] = {}
         self._depth = 0
+        self._refused: Held | None = None
+        self._folders = 0
         self._read = driver.read
         driver.read = self._reading  # type: ignore[method-assign]
 
@@ -67,9 +69,17 @@ class RecordingInterpreter(Interpreter):
             elif step.verb == "threads.together":
                 self.registers[step.register] = self._together(*map(self._resolve, step.arguments))
             else:
-                super()._run((step,))
+                self._step(step)
                 self._note(step, self.registers[step.register])
             self._origins[step.register] = inherited + self._recorder.touched[start:]
+
+    def _step(self, step: Step) -> None:
+        try:
+            super()._run((step,))
+        except Refusal:
+            results = (held for held in reversed(self._recorder.touched) if number_of(held.code))
+            self._refused = self._refused or next(results, None)
+            raise
 
     def _note(self, step: Step, result: Any) -> None:
         """Records what a verb that involves no binding did."""
@@ -82,6 +92,12 @@ class RecordingInterpreter(Interpreter):
             self._recorder.record(Plan((self._dialect.memory, "()"), "query", "bytes"), lambda: result)
         elif step.verb == "references.keep_only":
             self._recorder.send(Forget())
+        elif step.verb in ("folders.new", "folders.unpack"):
+            self._folders += 1
+            name = f"model{self._folders}" if self._folders > 1 else "model"
+            cells = step.arguments[0].strings if step.arguments and type(step.arguments[0]) is Array else ()
+            self._recorder.send(Folder(name, dict(zip(map(bytes.decode, cells[::2]), cells[1::2], strict=True))))
+            self._recorder.record(Plan((f'"{name}"',), "path"), lambda: result)
 
     def _together(self, bodies: list[Callable[[], Any]]) -> list[Any]:
         """Records the threads one after another."""
@@ -129,11 +145,17 @@ class RecordingInterpreter(Interpreter):
         return seen
 
     def _show_outcome(self, label: str, seen: Any) -> None:
-        refused = type(seen) is Failure
-        if refused and (seen.type == "Refusal" or self._recorder.raised is None):
+        raised = self._recorder.raised
+        if type(seen) is not Failure:
+            self._recorder.send(Show(label, "outcome"))
+        elif seen.type == "Refusal" and self._refused and (number_of(self._refused.code) or 0) > (raised or 0):
+            # The binding raised nothing; the driver took what it returned for a refusal.
+            self._recorder.send(Show(label, "token", *self._dialect.class_name(self._refused)))
+        elif raised is None:
             self._recorder.send(Show(label, "outcome", (Gap(f"no call raised the error: {seen.message}"),)))
         else:
-            self._recorder.send(Show(label, "outcome", raised=self._recorder.raised if refused else None))
+            self._recorder.send(Show(label, "outcome", raised=raised))
+        self._refused = None
 
     def _show(self, label: str, value: Any) -> Show:
         seen = self.seen[label]

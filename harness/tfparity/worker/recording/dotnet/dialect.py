@@ -211,6 +211,8 @@ class Language(Dialect):
         return held.code if self.is_plain(held) else (supporting.FLAT, "(", *held.code, ")")
 
     def class_name(self, held: Held) -> tuple[Code, str]:
+        if held.value is None:
+            return ("(", *held.code, '?.GetType().Name ?? "null")'), "null"
         return (*held.code, ".GetType().Name"), str(held.value.GetType().Name)
 
     def _class(self, held: Held) -> Any:

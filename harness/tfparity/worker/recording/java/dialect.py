@@ -205,6 +205,8 @@ class Language(Dialect):
         return (*map(_silent, quoting), supporting.SHOW_BY_DTYPE.get(seen.dtype, supporting.SHOW), "(", *tensor, ")")
 
     def class_name(self, held: Held) -> tuple[Code, str]:
+        if held.value is None:
+            return held.code, "null"
         return (*held.code, ".getClass().getSimpleName()"), str(types.class_of(held.value).getSimpleName())
 
     def _class(self, held: Held) -> Any:
