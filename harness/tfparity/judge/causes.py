@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tfparity.cases.records import Case, Variant
 from tfparity.judge import causes_dotnet
+from tfparity.judge.causes_kernels import missing_dtype
 from tfparity.judge.verdict import Judgement
 from tfparity.program import Failure
 
@@ -30,8 +31,10 @@ class Cause(Struct, frozen=True):
 # Errors, as `verb: message`, that tell their cause whichever case meets them.
 _SIGNATURES = (
     (
-        r"^gradients\.of: .*close\(\) has been called on the Graph",
-        Cause("gradient-absent", "Asking for a gradient that is absent fails with an error about a closed graph"),
+        r"(?s)^models\.(load|session): .*(NodeDef mentions attr|Op type not registered)",
+        Cause(
+            "model-newer-than-core", "A model that a newer Python exported uses an op or attribute that this core lacks"
+        ),
     ),
     (
         r"(?s)^functions\.call: .*must feed a value",
@@ -66,6 +69,8 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -
     title = variant.title or case.title or f"{case.op or case.name} does not behave as in Python"
     if declared := variant.cause or case.cause:
         return Cause(declared, title)
+    if lacking := missing_dtype(case, variant, judgement.outcome.failure):
+        return Cause(*lacking)
     if "symbolic tensor" in (judgement.observed.get(label) for label in judgement.labels):
         return Cause("graph-only-wrapper", "Called eagerly, a wrapper with no eager path returns a graph node")
     failure = judgement.outcome.failure

@@ -15,6 +15,7 @@ from tfparity.worker.driver import NO_KERNEL
 
 INTERNAL = 13
 STRING_BYTES = 24
+_OPAQUE = ("resource", "variant")
 
 
 class Tensor(Pointer):
@@ -62,12 +63,13 @@ class Driver:
 
     def read(self, value: Any) -> Array | str:
         if isinstance(value, Handle):
-            if (dtype := DTYPE_NAMES[self.c.TFE_TensorHandleDataType(value)]) in ("resource", "variant"):
+            if (dtype := DTYPE_NAMES[self.c.TFE_TensorHandleDataType(value)]) in _OPAQUE:
                 return f"{dtype} tensor"
             value = self.tensor(self.c.checked("TFE_TensorHandleResolve", value))
         if not isinstance(value, Tensor):
             return "symbolic tensor" if isinstance(value, Output) else "operation"
-        dtype = DTYPE_NAMES[self.c.TF_TensorType(value)]
+        if (dtype := DTYPE_NAMES[self.c.TF_TensorType(value)]) in _OPAQUE:
+            return f"{dtype} tensor"
         shape = tuple(self.c.TF_Dim(value, axis) for axis in range(self.c.TF_NumDims(value)))
         start, size = self.c.TF_TensorData(value).value or 0, self.c.TF_TensorByteSize(value)
         if dtype != "string":

@@ -3,6 +3,7 @@
 from ctypes import c_size_t, c_void_p
 from typing import Any
 
+from tfparity.drivers.capi import graphs, variables
 from tfparity.drivers.capi.driver import Driver, Graph, Tensor, Variable
 from tfparity.drivers.capi.library import Output, Pointer, array_of
 from tfparity.worker.driver import Refusal
@@ -24,6 +25,8 @@ def run(
     d: Driver, session: Session, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str
 ) -> list[Tensor]:
     pointer, graph = session
+    # As the bindings do, a fetched variable is read.
+    fetches = graphs.build(d, graph, lambda: [variables.read(d, f) if isinstance(f, Variable) else f for f in fetches])
     fed = array_of(Output, [_output(d, graph, node) for node, _ in feeds])
     given = array_of(c_void_p, [tensor for _, tensor in feeds])
     wanted, results = array_of(Output, [_output(d, graph, node) for node in fetches]), (Pointer * len(fetches))()
