@@ -21,6 +21,9 @@ def load(d: Driver, path: str, tags: list[str]) -> Session:
     return d.c.checked("TF_LoadSessionFromSavedModel", *arguments), Graph(graph)
 
 
+session = load
+
+
 def registered(d: Driver) -> Array:
     """A serialized `OpList`."""
     d.opened.callback(d.c.TF_DeleteBuffer, pointer := d.c.TF_GetAllOpList())

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import jpype
+
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import java
 from tfparity.worker.seam import raw
@@ -25,3 +27,12 @@ def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, A
     results = function.call(arguments)
     names = sorted(map(str, raw(function).signature().outputNames()))
     return {name: d.own(results.get(name).get() if d.release.result_class else results.get(name)) for name in names}
+
+
+def input_rank(d: Driver, model: Any, key: str, name: str) -> int:
+    """As the signature tells it; -1 is unknown."""
+    return int(model.function(key).signature().getInputs().get(name).shape.numDimensions())
+
+
+def input_size(d: Driver, model: Any, key: str, name: str, axis: int) -> int:
+    return int(model.function(key).signature().getInputs().get(name).shape.size(jpype.JInt(axis)))

@@ -30,6 +30,17 @@ def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, A
     return {name: outputs[name].numpy() for name in sorted(raw(outputs))}
 
 
+def input_rank(d: Driver, model: Any, key: str, name: str) -> int:
+    """As the signature tells it; -1 is unknown."""
+    rank = model.signatures[key].structured_input_signature[1][name].shape.rank
+    return -1 if raw(rank) is None else int(rank)
+
+
+def input_size(d: Driver, model: Any, key: str, name: str, axis: int) -> int:
+    size = model.signatures[key].structured_input_signature[1][name].shape[axis]
+    return -1 if raw(size) is None else int(size)
+
+
 def session(d: Driver, path: str, tags: list[str]) -> Any:
     """The model as a graph with its session, in which any node can be fetched."""
     graph = d.tf.Graph()
