@@ -44,7 +44,12 @@ def an_exported_model_loses_its_weights(t: Scenario, network: Network, kind: str
     t.expect_equal(_reload(t, network, folder), before)
 
 
-@case("export/no-variables", title="A model without variables cannot be exported and loaded", handwritten=True)
+@case(
+    "export/no-variables",
+    title="A model without variables cannot be exported and loaded",
+    cause="export-no-variables",
+    handwritten=True,
+)
 def without_variables(t: Scenario) -> None:
     folder = t.step("folders.new")
     before = _export(t, _WEIGHTLESS, folder)
