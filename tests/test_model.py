@@ -1,0 +1,153 @@
+"""`tfparity model`, on real SavedModels."""
+
+import io
+import json
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tfparity.cases.arrays import to_numpy
+from tfparity.cases.models import Port, Signature
+from tfparity.errors import UsageError
+from tfparity.provision.install import install
+from tfparity.provision.specs import parse_spec
+from tfparity.usermodel import supplied
+from tfparity.usermodel.invented import STYLES, invent
+from tfparity.usermodel.request import saved_model
+
+SCORE = Signature(("serve",), "score", {"x": Port("x:0", "float32", (-1, 2))}, {})
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    python = install(parse_spec("python"), "cpu").interpreter
+    subprocess.run([python, Path(__file__).with_name("sample_models.py")], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def test_every_signature_agrees_and_an_old_core_is_told_what_it_lacks(tfparity, models, tmp_path):
+    np.savez(tmp_path / "mine.npz", x=np.ones((5, 2), np.float32))
+    done = tfparity("model", models / "scorer", "--binding", "java", "--binding", "java@0.3.1", "--inputs", "mine.npz")
+
+    made_up = {f"model/{key}/batch-{size}" for key in ("embed", "look_up") for size in (1, 2, 3)}
+    assert {case: r["verdict"] for case, r in done.on("java@1.1.0").items()} == dict.fromkeys(
+        {*made_up, "model/score/inputs"}, "match"
+    )
+    (old,) = done.on("java@0.3.1").values()
+    assert (old["case"], old["layer"]) == ("model/load/serve", "core-version")
+    assert "the attribute debug_name of VarHandleOp" in old["message"]
+    assert "the op DisableCopyOnRead (in the function __inference__traced_save" in old["message"]
+    assert done.status == 1
+    costs = json.loads((done.out / "costs.json").read_text())
+    assert {cost["target"] for cost in costs} == {"python@2.21.0/cpu", "java@1.1.0/cpu"}
+    assert all(cost["median_seconds"] > 0 and cost["resident_bytes"] > 0 for cost in costs)
+
+
+@pytest.mark.parametrize(
+    ("copy", "node"),
+    [("other-weight", "scaled/ReadVariableOp (ReadVariableOp), which feeds"), ("other-branch", "bent (LeakyRelu)")],
+)
+def test_a_planted_difference_is_named_and_stays_out_of_the_issue(tfparity, models, copy, node):
+    done = tfparity("model", models / copy, "--against", models / "scorer", "--binding", "java", "--batch", 2)
+
+    (result,) = done.results
+    assert done.status == 1
+    assert node in result["message"]
+    issue = tfparity("issue", done.out, result["finding"]).output
+    assert result["op"] in issue
+    private = [str(value) for side in ("observed", "expected") for value in result[side]["output scores"]["values"]]
+    assert not any(text in issue for text in [*private, "scaled", "score"])
+
+
+def test_dotnet_serves_the_same_answers(tfparity, models, dotnet_spec):
+    done = tfparity("model", models / "scorer", "--binding", dotnet_spec)
+    assert (done.status, [result["verdict"] for result in done.results]) == (0, ["match"] * 9)
+
+
+def test_inputs_that_every_side_refuses_are_no_pass(tfparity, models):
+    done = tfparity("model", models / "pictures", "--binding", "java")
+    assert (done.status, [result["verdict"] for result in done.results]) == (3, ["unsupported"])
+    assert "nothing was compared" in done.output
+    assert "--inputs" in done.output
+
+
+@pytest.mark.parametrize("part", ["saved_model.pb", "variables/variables.index"])
+def test_a_corrupt_model_costs_one_result(tfparity, models, tmp_path, part):
+    broken = shutil.copytree(models / "scorer", tmp_path / "broken")
+    (broken / part).write_bytes((broken / part).read_bytes()[:99])
+    done = tfparity("model", broken, "--binding", "java")
+    assert (done.status, [result["case"] for result in done.results]) == (3, ["model/load/serve"])
+    assert "does not load the model" in done.output
+
+
+@pytest.mark.parametrize(
+    ("file", "given", "advice"),
+    [
+        ("net.keras", "net.keras", r"load_model\(.*\)\.export"),
+        ("net.H5", ".", r"load_model\(.*\)\.export"),
+        ("net/1/saved_model.pb", ".", r"(?s)folder above the model.*net/1"),
+        ("notes.txt", "notes.txt", "not a SavedModel"),
+        ("notes.txt", "absent", "there is no model"),
+    ],
+)
+def test_what_is_not_a_saved_model_gets_advice(tmp_path, file, given, advice):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).touch()
+    with pytest.raises(UsageError, match=advice):
+        saved_model(tmp_path / given)
+
+
+@pytest.mark.parametrize(
+    ("arrays", "fault"),
+    [
+        ({"y": np.ones((1, 2), np.float32)}, "'y' is not an input; 'x' is missing"),
+        ({"x": np.ones((1, 2))}, "wrong dtype"),
+        ({"x": np.ones((1, 3), np.float32)}, "wrong shape"),
+        ({"x": np.ones(2, np.float32)}, "wrong shape"),
+    ],
+)
+def test_wrong_inputs_are_shown_what_the_signature_wants(tmp_path, arrays, fault):
+    np.savez(path := tmp_path / "in.npz", **arrays)
+    with pytest.raises(UsageError, match=rf"score wants 'x' float32\[\?,2\]: .*{fault}"):
+        supplied.fitting(supplied.read(path), [SCORE], path)
+
+
+def test_text_byte_order_and_layout_are_read_as_numpy_means_them(tmp_path):
+    numbers = np.asfortranarray(np.arange(6, dtype=">f4").reshape(3, 2))
+    np.savez_compressed(path := tmp_path / "in.npz", x=numbers, words=["grün", ""])
+    read = supplied.read(path)
+    assert to_numpy(read["x"]).tolist() == numbers.tolist()
+    assert read["words"].strings == ("grün".encode(), b"")
+
+
+def test_no_pickle_is_loaded(tmp_path):
+    np.savez(path := tmp_path / "in.npz", x=np.array(["a"], object))
+    with pytest.raises(UsageError, match="is a pickle"):
+        supplied.read(path)
+    path.write_bytes(b"\x80\x04N.")
+    with pytest.raises(UsageError, match=r"not a sound \.npz file"):
+        supplied.read(path)
+
+
+def test_a_tensor_past_the_limit_is_refused_from_its_header(tmp_path):
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": "<f4", "fortran_order": False, "shape": (1 << 40, 2)})
+    with zipfile.ZipFile(path := tmp_path / "in.npz", "w") as archive:
+        archive.writestr("x.npy", header.getvalue())
+    with pytest.raises(UsageError, match="past the limit of 1 GiB"):
+        supplied.read(path)
+    with pytest.raises(UsageError, match="past the limit of 1 GiB"):
+        invent(SCORE, 1 << 40, STYLES[0], ())
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int64", "uint8", "float16", "bfloat16", "complex64", "string"])
+@pytest.mark.parametrize(("shape", "made"), [((), ()), ((-1, 2, -1), (3, 2, 8)), (None, (3,))])
+def test_made_up_inputs_fit_their_signature(dtype, shape, made):
+    signature = Signature(("serve",), "any", {"x": Port("x:0", dtype, shape)}, {})
+    array = invent(signature, 3, STYLES[0], ["red"])["x"]
+    assert (array.dtype, to_numpy(array).shape) == (dtype, made)
