@@ -2,10 +2,10 @@
 
 import signal
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import json, structs
+from msgspec import json
 
 from tfparity.cases import Case, Variant
 from tfparity.cases.models import Signature
@@ -13,18 +13,17 @@ from tfparity.engine.options import Options
 from tfparity.engine.session import Session
 from tfparity.errors import UsageError
 from tfparity.execution.host import SHARED_PATHS
-from tfparity.reports.render import render
-from tfparity.results.folder import RESULTS, encode_results
-from tfparity.results.records import NotRun, Result, Run
-from tfparity.results.tally import Tally
+from tfparity.results.records import NotRun, Run
 from tfparity.terminal.summary import summary
 from tfparity.usermodel import costs, supplied
 from tfparity.usermodel.explaining import explained
+from tfparity.usermodel.invented import STYLES, shapes
 from tfparity.usermodel.loading import lanes, load
-from tfparity.usermodel.plans import Plan, choices, plan, variants
+from tfparity.usermodel.plans import Plan, plan, variants
 from tfparity.usermodel.programs import SUITE, Copies
 from tfparity.usermodel.request import Request
 from tfparity.usermodel.selection import obstacle, selected
+from tfparity.usermodel.supplied import Inputs
 
 COSTS = "costs.json"
 
@@ -49,78 +48,64 @@ def check(request: Request, options: Options) -> Run:
     return run
 
 
-def _run(session: Session, request: Request, given: supplied.Inputs | None, scratch: Path) -> Run:
+def _run(session: Session, request: Request, given: Inputs | None, scratch: Path) -> Run:
     bench = session.bench
     model = selected(bench, request)
     signatures = {_name(signature, model.signatures): signature for signature in model.signatures}
-    callable_ = {name: signature for name, signature in signatures.items() if not obstacle(signature)}
-    fed = (
-        supplied.fitting(given, model.signatures, request.inputs or Path()) if given is not None and signatures else []
-    )
-    for signature in callable_.values():
-        if signature not in fed:
-            choices(signature, request, model.words)  # Inputs past the limit stop the run before it replaces a result.
-
+    not_run = [NotRun(f"signature {name}", why) for name, one in signatures.items() if (why := obstacle(one))]
+    signatures = {name: signature for name, signature in signatures.items() if not obstacle(signature)}
+    fed = _fed(signatures, request, given)
     plans: dict[str, Plan] = {}
 
-    def case(name: str) -> Case:
-        def planned(_: object) -> list[Variant]:
-            return variants(plans[name], request, len(session.options.devices) > 1) if name in plans else []
-
-        return Case(name, planned, _TITLE, SUITE, cause="model-outputs")
-
-    # This starts the targets; the cases run only as `settled` is read.
-    settled = session.run([case(name) for name in callable_])
+    # This starts the targets. The cases run only as `settled` is read, so their plans can still be made.
+    settled = session.run([_case(name, plans, request, len(session.options.devices) > 1) for name in signatures])
     tag_sets = list(dict.fromkeys(signature.tags for signature in model.signatures)) or [request.tags or ("serve",)]
     loads = load(bench, Copies(request.model, request.against), tag_sets)
-    everywhere = lanes(bench.seats)
-    bench.seats = [seat for seat in bench.seats if any(loads.on_both_sides(seat, tags) for tags in tag_sets)]
     ready = {tags: [seat for seat in bench.seats if loads.on_both_sides(seat, tags)] for tags in tag_sets}
-    for name, signature in callable_.items():
+    bench.seats = [seat for seat in bench.seats if any(seat in seats for seats in ready.values())]
+    for name, signature in signatures.items():
         if seats := ready[signature.tags]:
-            plans[name] = plan(signature, request, model.words, given if signature in fed else None, lanes(seats))
+            plans[name] = plan(signature, request, model.words, fed.get(name), lanes(seats))
     judged = {case.name: results for case, results in settled}
-    measured = list(costs.measure(request, list(plans.values()), everywhere, loads))
+    measured = list(costs.measure(request, list(plans.values()), lanes(bench.seats), loads))
 
+    groups = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets if not ready[tags]}
     results = list(loads.results)
-    not_run = [NotRun(f"signature {name}", why) for name, s in signatures.items() if (why := obstacle(s))]
     for name, tried in plans.items():
         targets = {seat.target.id for seat in ready[tried.signature.tags]}
-        own = explained([result for result in judged[name] if result.target in targets], tried, request, bench, scratch)
-        results += own
-        not_run += _uncompared(
-            f"signature {name}", own, "" if tried.signature in fed else "; give it some with --inputs"
-        )
-    for tags in tag_sets:
-        if not ready[tags]:
-            not_run += _uncompared(f"tags {','.join(tags)}", [r for r in loads.results if r.variant == "+".join(tags)])
-    notes = [
-        f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and signatures[name] not in fed
+        own = [result for result in judged[name] if result.target in targets]
+        groups[f"signature {name}"] = explained(own, tried, request, bench, scratch)
+        results += groups[f"signature {name}"]
+    uncompared = [group for group in groups.values() if group and all(r.verdict == "unsupported" for r in group)]
+    not_run += [NotRun(subject, group[0].message) for subject, group in groups.items() if group in uncompared]
+    said = {result.case for group in uncompared for result in group}
+    notes = [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
+    notes += [
+        f"{r.case} on {r.target}: {r.message}" for r in results if r.verdict == "unsupported" and r.case not in said
     ]
     session.folder.write(COSTS, json.format(json.encode(measured)))
-    return _finish(session, results, not_run, [*notes, *map(str, measured)])
+    session.revise(results)
+    return session.finish(not_run, [*notes, *map(str, measured)])
+
+
+def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | None) -> dict[str, Inputs]:
+    """The user's inputs for each signature that takes them. Bad inputs stop the run here, before it replaces a result."""
+    fed = {}
+    if request.inputs and given is not None and signatures:
+        takers = supplied.fitting(given, list(signatures.values()), request.inputs)
+        fed = {name: given for name, signature in signatures.items() if signature in takers}
+    for name in signatures.keys() - fed:
+        shapes(signatures[name], max(request.batches), STYLES[0])
+    return fed
+
+
+def _case(name: str, plans: dict[str, Plan], request: Request, across_devices: bool) -> Case:
+    def planned(_: object) -> list[Variant]:
+        return variants(plans[name], request, across_devices) if name in plans else []
+
+    return Case(name, planned, _TITLE, SUITE, cause="model-outputs")
 
 
 def _name(signature: Signature, among: Sequence[Signature]) -> str:
     several = any(other.tags != signature.tags for other in among)
     return f"{'+'.join(signature.tags)}/{signature.key}" if several else signature.key
-
-
-def _uncompared(subject: str, results: Sequence[Result], cure: str = "") -> Iterator[NotRun]:
-    if results and all(result.verdict == "unsupported" for result in results):
-        message = results[0].message
-        yield NotRun(subject, message + cure * ("refuse" in message))
-
-
-def _finish(session: Session, results: Sequence[Result], not_run: Sequence[NotRun], notes: Sequence[str]) -> Run:
-    with session.folder.replacing(RESULTS) as file:
-        file.write(encode_results(results))
-    session.tally = Tally(results)
-    run = session.finish()
-    not_run = (*not_run, *run.not_run)
-    run = structs.replace(
-        run, not_run=not_run, notes=(*run.notes, *notes), exit_status=session.tally.exit_status(not_run)
-    )
-    session.folder.write_run(run)
-    render(session.folder, run)
-    return run

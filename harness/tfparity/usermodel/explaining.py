@@ -9,7 +9,7 @@ from tfparity.engine.bench import Bench
 from tfparity.judge.verdict import ERROR
 from tfparity.results.records import Result
 from tfparity.usermodel.divergence import NotLocated, Search
-from tfparity.usermodel.plans import Plan
+from tfparity.usermodel.plans import GIVEN, Plan
 from tfparity.usermodel.request import Request
 
 
@@ -19,7 +19,9 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, bench: Be
     final = []
     for result in results:
         if result.verdict == "match" and result.observed == ERROR:
-            message = f"nothing was compared: both sides refuse these inputs{plan.refusal and f' ({plan.refusal})'}"
+            why = f" ({plan.refusal})" if plan.refusal else ""
+            cure = "" if result.variant == GIVEN else "; give real ones with --inputs"
+            message = f"nothing was compared: both sides refuse these inputs{why}{cure}"
             result = structs.replace(result, verdict="unsupported", message=message)
         elif _other_values(result) and result.target not in located:
             located.add(result.target)

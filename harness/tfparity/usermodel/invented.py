@@ -35,11 +35,17 @@ def batched(signature: Signature) -> bool:
     return any(port.shape is None or port.shape[:1] == (-1,) for port in signature.inputs.values())
 
 
-def invent(signature: Signature, batch: int, style: Style, words: Sequence[str]) -> Inputs:
-    shapes = {name: _shape(port, batch, style) for name, port in signature.inputs.items()}
-    size = sum(math.prod(shapes[name]) * _width(port) for name, port in signature.inputs.items())
+def shapes(signature: Signature, batch: int, style: Style) -> dict[str, tuple[int, ...]]:
+    """Refuses inputs that would be too large."""
+    made = {name: _shape(port, batch, style) for name, port in signature.inputs.items()}
+    size = sum(math.prod(made[name]) * _width(port) for name, port in signature.inputs.items())
     require_within_limit(size, f"made-up inputs for {signature.key!r} at batch size {batch}")
-    return {name: _array(name, port.dtype, shapes[name], style, words) for name, port in signature.inputs.items()}
+    return made
+
+
+def invent(signature: Signature, batch: int, style: Style, words: Sequence[str]) -> Inputs:
+    sized = shapes(signature, batch, style).items()
+    return {name: _array(name, signature.inputs[name].dtype, shape, style, words) for name, shape in sized}
 
 
 def _width(port: Port) -> int:

@@ -28,6 +28,9 @@ class Loads(Struct, frozen=True):
     results: list[Result]
     """One for each target and set of tags that cannot be compared any further."""
 
+    def of(self, tags: Tags) -> list[Result]:
+        return [result for result in self.results if result.variant == "+".join(tags)]
+
     def on_both_sides(self, seat: Seat, tags: Tags) -> bool:
         return (seat.lane, tags) in self.seconds and (seat.reference.lane, tags) in self.seconds
 

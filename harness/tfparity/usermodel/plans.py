@@ -18,6 +18,8 @@ from tfparity.usermodel.programs import Copies, label, trouble
 from tfparity.usermodel.request import Request
 from tfparity.usermodel.supplied import Inputs
 
+GIVEN = "inputs"
+"""The name of the variant that runs the user's own."""
 RELATIVE = 1e-4
 """Rounding errors add up from layer to layer, so a model gets more room than one op does."""
 
@@ -31,7 +33,7 @@ class Plan(Struct, frozen=True):
     refusal: str = ""
 
 
-def choices(signature: Signature, request: Request, words: Sequence[str], style: int = 0) -> dict[str, Inputs]:
+def _choices(signature: Signature, request: Request, words: Sequence[str], style: int) -> dict[str, Inputs]:
     if not batched(signature):
         return {"made-up": invent(signature, 1, STYLES[style], words)}
     return {f"batch-{batch}": invent(signature, batch, STYLES[style], words) for batch in sorted(set(request.batches))}
@@ -44,7 +46,7 @@ def plan(
     copies, tried = Copies(request.model, request.against), list[Plan]()
     for style in range(len(STYLES) if given is None else 1):
         try:
-            inputs = choices(signature, request, words, style) if given is None else {"inputs": given}
+            inputs = _choices(signature, request, words, style) if given is None else {GIVEN: given}
         except UsageError:  # This style's are too large; the first style's were checked before the run began.
             continue
         if any(inputs == earlier.inputs for earlier in tried):
