@@ -61,7 +61,8 @@ class Language(Printer):
         if name.home == OURS:
             self._classes = {*self._classes, name.text}
             return name.text
-        if self.style.exact and not name.home.startswith("static "):
+        # TensorFlow.NET has a `Buffer` of its own.
+        if (self.style.exact or name.text == "Buffer") and not name.home.startswith("static "):
             return f"{name.home}.{name.text}"
         self.imports.add(name.home)
         return name.text

@@ -106,6 +106,10 @@ class Dialect:
         """Whether it is a text, number or truth value, which a driver gets as it is."""
         return type(held.value) in (str, int, float, bool, type(None))
 
+    def is_void(self, held: Held) -> bool:
+        """Whether its None is no value at all."""
+        return False
+
     def identity(self, value: Any) -> Hashable:
         return id(value)
 

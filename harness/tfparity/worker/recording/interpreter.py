@@ -199,6 +199,10 @@ class RecordingInterpreter(Interpreter):
                 return Show(label, "logged", text=held.static)
             if self._dialect.is_plain(held) and held.value == seen:
                 return Show(label, "value", held.code)
+        arrays = [held for held in self._sources if self._dialect.is_content(held) and hasattr(held.value, "__len__")]
+        if seen is None and arrays and (length := self._dialect.length(arrays[-1])):
+            # A result that is missing from the array of them.
+            return Show(label, "token", (*length.code, ' + " in all"'), f"{len(arrays[-1].value)} in all")
         for held in reversed(self._sources):
             if not self._dialect.is_plain(held) and number_of(held.code) is not None:
                 return Show(label, "token", *self._dialect.class_name(held))

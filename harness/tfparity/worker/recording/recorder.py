@@ -91,7 +91,8 @@ class Recorder:
         return held
 
     def describe(self, number: int, held: Held) -> Returned:
-        self.touched.append(held)
+        if held.value is not None or not self.dialect.is_void(held):
+            self.touched.append(held)
         earlier = None
         if not self.dialect.is_plain(held):
             identity = self.dialect.identity(held.value)

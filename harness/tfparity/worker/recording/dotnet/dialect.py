@@ -176,6 +176,9 @@ class Language(Dialect):
     def result(self, value: Any, wanted: Any) -> Code:
         return () if keyword(wanted) == "void" else self.argument(value, wanted)
 
+    def is_void(self, held: Held) -> bool:
+        return held.static is None or keyword(held.static) == "void"
+
     def identity(self, value: Any) -> Hashable:
         # pythonnet wraps an object anew each time that it crosses; a value type has no identity to go by.
         if not is_clr(value) or reflected(type(value)).IsValueType:

@@ -166,6 +166,9 @@ class Language(Dialect):
         value = held.value
         return value is None or isinstance(value, int | float | str) or is_a(value, "java.lang.String")
 
+    def is_void(self, held: Held) -> bool:
+        return held.static is None or str(held.static.erased) == "void"
+
     def identity(self, value: Any) -> Hashable:
         if not isinstance(value, jpype.JObject):
             return id(value)
