@@ -70,6 +70,8 @@ def _in_a_graph(variant: Variant, judgement: Judgement) -> str | None:
         return "empty-list-input"
     if failure and failure.origin:
         return None
+    if failure and "Expected: []. Actual" in failure.message:
+        return "unknown-rank-attribute"
     if re.search(r"^invalid:.*-as-\w+/", variant.name):
         return "mistyped-input-cast"
     if failure:
