@@ -37,7 +37,7 @@ def shared_cause(case: Case, variant: Variant, judgement: Judgement) -> tuple[st
         return None
     elif case.suite == "gradients":
         name = next((name for name, ops in _SHARED_GRADIENTS.items() if case.op in ops), case.id)
-    elif re.search(r"shapes?=[^=/]*None", variant.name):
+    elif ERROR not in judgement.expected and re.search(r"shapes?=[^=/]*None", variant.name):
         name = "unknown-rank-attribute"
     elif variant.name.rpartition("/")[2].startswith("eager"):
         name = _when_eager(case, judgement)
