@@ -1,6 +1,8 @@
 """Whole runs on a real TensorFlow.NET build: what is found, and under which cause."""
 
-SELECTION = "ops/Concat or ops/Range or ops/AssignAddVariableOp or gradients/MatMul or dotnet-out-numpy or dotnet-in-Tensor-"
+SELECTION = (
+    "ops/Concat or ops/Range or ops/AssignAddVariableOp or gradients/MatMul or dotnet-out-numpy or dotnet-in-Tensor-"
+)
 
 
 def test_each_fault_is_one_finding_of_the_binding(tfparity, dotnet_spec):
