@@ -38,7 +38,7 @@ def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome
     labels = specimen.labels
     if hands_over(specimen, recorded):
         labels = tuple(label for label in labels if recorded.seen.get(label) is not None and label != specimen.culprit)
-        closing = f'{transcript.ACTUAL}what Python makes of the folder "model"; see {CHECK}'
+        closing = f'{transcript.ACTUAL}what Python makes of the folder "model"'
         script = Script(script.comments, script.expected, closing)
         return _draft(target, recorded, style, labels, specimen.culprit, script, finished=False)
     if specimen.fatal and recorded.status == "ran":
