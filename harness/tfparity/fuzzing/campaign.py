@@ -1,0 +1,85 @@
+"""One `tfparity fuzz`: the search, its case file, and an ordinary run of that file, which attributes and reports."""
+
+import contextlib
+import itertools
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+import tomlkit
+from msgspec import structs
+
+from tfparity.engine.options import Options
+from tfparity.engine.session import Session
+from tfparity.errors import SetupError
+from tfparity.fuzzing import casefile
+from tfparity.fuzzing.faults import Fault
+from tfparity.fuzzing.search import Search
+from tfparity.known.baseline import baseline, load_files
+from tfparity.known.file import KnownFile
+from tfparity.results.records import Run
+from tfparity.target import Target
+from tfparity.terminal.running import run_and_report
+from tfparity.terminal.summary import printable
+
+
+def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) -> Run:
+    path = options.out / f"fuzz_{seed}.py"
+    casefile.require_ours(path)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Session(options) as session:
+        session.open()
+        session.bench.wait()
+        if not session.bench.seats:
+            raise SetupError(f"{session.bench.not_run[0].target}: {session.bench.not_run[0].reason}")
+        seat = session.bench.seats[0]
+        files = [] if options.no_known else load_files(options.known, options.chosen_suites())
+        search = Search(seat, baseline(files, seat.target))
+        faults = _gathered(search, seat.target, seed, seconds, stop_after)
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in search.verdicts.most_common())
+    print(f"{search.verdicts.total():,} chains ran, shrinking included: {counts or 'none'}.")
+    casefile.write(path, _cases(faults, search))
+    print(printable(f"The cases are in {path}; `tfparity run --cases` replays them."))
+    with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
+        known = Path(folder, "known.toml")
+        known.write_text(tomlkit.dumps(msgspec.to_builtins(_known(faults, path.stem, seat.target))), encoding="utf-8")
+        return run_and_report(structs.replace(options, cases=(path,), known=known, no_known=False))
+
+
+def _gathered(search: Search, target: Target, seed: int, seconds: float, stop_after: int | None) -> list[Fault]:
+    print(f"Fuzzing {target.id} with seed {seed}. Ctrl-C ends the search and reports what it found.", file=sys.stderr)
+    faults = []
+    with contextlib.suppress(KeyboardInterrupt):
+        for fault in itertools.islice(search.faults(seed, seconds), stop_after):
+            faults.append(fault)
+            line = f"{fault.cause.finding(target.binding)}, in {fault.chain.steps} steps: {fault.cause.title}"
+            print(printable(f"  {'known' if fault.known else 'NEW'}: {line}"), file=sys.stderr)
+    return faults
+
+
+def _cases(faults: list[Fault], search: Search) -> list[str]:
+    cases = [
+        casefile.case_source(f"fault-{number}", fault.chain, title=fault.cause.title, cause=fault.cause.name)
+        for number, fault in enumerate(faults, 1)
+    ]
+    if search.broken:
+        cases.append(casefile.case_source("harness-error", search.broken))
+    if not cases and not search.passing:
+        raise SetupError("no chain was compared; give the search more --time")
+    return cases or [casefile.case_source("passing", chain) for chain in [search.passing] if chain]
+
+
+def _known(faults: list[Fault], suite: str, target: Target) -> KnownFile:
+    """The known findings that the search met, made to cover its cases."""
+    entries = (
+        structs.replace(
+            fault.known,
+            versions=(target.install.version,),
+            results={f"{suite}/fault-{number}": {"": fault.judgement.symptom}},
+        )
+        for number, fault in enumerate(faults, 1)
+        if fault.known
+    )
+    return KnownFile(finding=tuple(entries))
