@@ -34,7 +34,8 @@ def cross(d: Driver, size: int) -> Any:
 
 
 def closable(d: Driver, subject: str) -> None:
-    pass
+    if subject == "tensor":
+        raise Unsupported("by design, only the collector frees an NDArray (SciSharp/TensorFlow.NET#850)")
 
 
 def eagerly(d: Driver, asynchronous: bool, body: Callable[[], Any]) -> Any:

@@ -28,7 +28,7 @@ def first(d: Driver, held: Any, rank: int) -> Array:
 
 
 def row(d: Driver, held: Any) -> Any:
-    return held.get(jpype.JLong(0))
+    return held.get(primitives("int64", bytes(8)))
 
 
 def cross(d: Driver, size: int) -> Any:
@@ -36,7 +36,7 @@ def cross(d: Driver, size: int) -> Any:
 
 
 def closable(d: Driver, subject: str) -> None:
-    pass
+    """Tensors and sessions both are."""
 
 
 def eagerly(d: Driver, asynchronous: bool, body: Callable[[], Any]) -> Any:

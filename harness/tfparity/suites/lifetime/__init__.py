@@ -1,0 +1,1 @@
+"""When memory is freed: too early, twice, or never."""
