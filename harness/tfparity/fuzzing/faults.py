@@ -20,6 +20,7 @@ _DECLARED = {
     "repeated-fetch": {"graph", "observed-twice"},
     "gradients/reduction-int64-axis": {"gradient", "int64-axis"},
     "shared-strings-freed": {"string", "collect"},
+    "string-matrix-constant": {"graph", "string", "copy"},
     "tensors/session-fetch-again": {"string", "closed-result"},
 }
 

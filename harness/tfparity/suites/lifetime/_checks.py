@@ -16,6 +16,11 @@ CONTENTS = {"numbers": NUMBERS, "strings": STRINGS}
 LARGE = [2, 1 << 23]
 
 
+def wake(t: Scenario) -> None:
+    """A string tensor as a process's very first call has faults of its own, which are the tensors suite's subject."""
+    t.constant(0)
+
+
 def let_go(t: Scenario, *kept: Value) -> None:
     """Drops every other value and collects."""
     t.step("references.keep_only", kept)

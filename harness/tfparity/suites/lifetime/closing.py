@@ -5,7 +5,15 @@ from typing import Any
 
 from tfparity.cases import Scenario, Value, case
 from tfparity.program import Failure
-from tfparity.suites.lifetime._checks import CONTENTS, LARGE, NUMBERS, expect_error_or, expect_intact, reuse_memory
+from tfparity.suites.lifetime._checks import (
+    CONTENTS,
+    LARGE,
+    NUMBERS,
+    expect_error_or,
+    expect_intact,
+    reuse_memory,
+    wake,
+)
 
 NEGATED = [-number for number in NUMBERS]
 
@@ -148,6 +156,7 @@ def a_second_close_leaves_other_tensors_alone(t: Scenario, source: str, content:
     def tensor() -> Value:
         return t.host(content) if source == "made" else t.compute("fed", lambda x: t.op("Identity", x), content)
 
+    wake(t)
     closed = tensor()
     t.close(closed)
     successor = tensor()

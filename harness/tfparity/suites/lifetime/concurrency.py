@@ -106,7 +106,7 @@ def a_queued_op_outlives_its_source(t: Scenario, content: list[Any]) -> None:
     t.step("lifetime.eagerly", True, t.block(queue))
 
 
-@case("async-error", title="The error of a queued op is lost", handwritten=True)
+@case("async-error", title="The error of a queued op is lost, or comes as an accident", handwritten=True)
 def an_error_comes_no_later_than_the_read(t: Scenario) -> None:
     def queue() -> None:
         with t.attempt("read") as reading:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tfparity.cases import Scenario, Value, case
 from tfparity.cases.arrays import numpy_dtype, to_array
-from tfparity.suites.lifetime._checks import LARGE
+from tfparity.suites.lifetime._checks import LARGE, wake
 from tfparity.suites.lifetime._slope import allocated, expect_no_leak
 
 # The bytes that one iteration handles. The costlier the loop, the fewer iterations and so the more bytes.
@@ -29,6 +29,7 @@ def _content(kind: str, size: int = SMALL) -> Any:
     handwritten=True,
 )
 def a_closed_string_tensor_is_gone(t: Scenario, strings: int) -> None:
+    wake(t)
     content = to_array([b"x" * (TEXT // strings)] * strings)
     expect_no_leak(t, lambda: t.close(t.host(content)), TEXT)
 
@@ -41,6 +42,7 @@ def a_closed_tensor_of_any_dtype_is_gone(t: Scenario) -> None:
 
 @case("leak-eager", vary={"kind": KINDS}, title="Eager values are never freed", handwritten=True)
 def eager_constants_results_and_exports_are_collected(t: Scenario, kind: str) -> None:
+    wake(t)
     held = t.host(_content(kind))
 
     def work() -> None:

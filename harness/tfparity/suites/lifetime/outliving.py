@@ -5,7 +5,7 @@ from typing import Any
 
 from tfparity.cases import Scenario, Value, case
 from tfparity.cases.arrays import to_array
-from tfparity.suites.lifetime._checks import CONTENTS, LARGE, NUMBERS, expect_intact, let_go, reuse_memory
+from tfparity.suites.lifetime._checks import CONTENTS, LARGE, NUMBERS, expect_intact, let_go, reuse_memory, wake
 
 ENDS = ("closed", "collected")
 SHARED_STRINGS = "shared-strings-freed"
@@ -60,6 +60,7 @@ COPIES = {
     handwritten=True,
 )
 def a_copy_outlives_its_source(t: Scenario, copy: Callable[..., Copy], content: list[Any], end: str) -> None:
+    wake(t)
     held, dtype = t.host(content), to_array(content).dtype
     if dtype == "string":
         t.cause, t.title = SHARED_STRINGS, SHARED_STRINGS_TITLE
