@@ -113,6 +113,8 @@ def a_row_outlives_an_eager_result_that_nobody_closed(t: Scenario) -> None:
     t.fresh = True
     row = t.step("lifetime.row", t.step("tensors.export", t.op("Fill", LARGE, 1.5), "plain"))
     let_go(t, row)
+    # Freeing follows a collection on another thread, which a second one gives time to.
+    t.collect()
     expect_intact(t, "element", t.step("lifetime.first", row, 1), 1.5)
 
 
