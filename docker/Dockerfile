@@ -37,6 +37,8 @@ ENV TFPARITY_BINDINGS=${BINDINGS} \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility
 
 FROM workers AS matrix
+# The reference, which is there already if it is one of the bindings.
+RUN BINDINGS=python sh docker/provision "${TFPARITY_DEVICE}"
 COPY harness harness
 COPY docker/matrix docker/
 RUN chmod -R a+rX harness docker java dotnet && python -m compileall -q harness
