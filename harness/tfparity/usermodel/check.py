@@ -89,7 +89,7 @@ def _run(session: Session, request: Request, given: Inputs | None, scratch: Path
 
 
 def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | None) -> dict[str, Inputs]:
-    """The user's inputs for each signature that takes them. Bad inputs stop the run here, before it replaces a result."""
+    """The user's inputs for each signature that takes them. Bad ones stop the run before it replaces a result."""
     fed = {}
     if request.inputs and given is not None and signatures:
         takers = supplied.fitting(given, list(signatures.values()), request.inputs)

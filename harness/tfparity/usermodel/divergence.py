@@ -79,7 +79,8 @@ class Search(Struct, frozen=True):
         nodes = [node for node in sides[0].nodes if node.name in shared and node.dtype in fetchable]
         for start in range(0, len(nodes), _TENSORS_AT_ONCE):
             for suspects in self._suspects(sides, nodes[start : start + _TENSORS_AT_ONCE]):
-                for node, ours, theirs in zip(suspects, *self._values(sides, [n.name for n in suspects]), strict=True):
+                here, there = self._values(sides, [node.name for node in suspects])
+                for node, ours, theirs in zip(suspects, here, there, strict=True):
                     size = scale(theirs) if isinstance(theirs, Array) else 0.0
                     if not agree(ours, theirs, tolerance([node.dtype], size, self.request.tolerance)):
                         return node

@@ -23,6 +23,8 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, bench: Be
             cure = "" if result.variant == GIVEN else "; give real ones with --inputs"
             message = f"nothing was compared: both sides refuse these inputs{why}{cure}"
             result = structs.replace(result, verdict="unsupported", message=message)
+        elif result.verdict == "unsupported" and result.message.endswith("differs from itself"):
+            result = structs.replace(result, message="nothing was compared: Python's own outputs vary from run to run")
         elif _other_values(result) and result.target not in located:
             located.add(result.target)
             result = _located(result, plan, request, bench, scratch)

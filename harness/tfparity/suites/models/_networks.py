@@ -15,7 +15,7 @@ CLOSE = Tolerance(1e-4, 1e-5)
 
 def numbers(*shape: int, draw: int = 0) -> NDArray[np.float32]:
     """Between -1 and 1, and the same everywhere."""
-    return np.sin(np.arange(math.prod(shape)) * 1.7 + draw + 1).round(2).astype(np.float32).reshape(shape)
+    return np.asarray(np.sin(np.arange(math.prod(shape)) * 1.7 + draw + 1).round(2), np.float32).reshape(shape)
 
 
 class Network(Struct, frozen=True):
