@@ -68,7 +68,7 @@ class Language(Printer):
         return name.text
 
     def bind(self, line: Line) -> list[str]:
-        value = self.expression(line.code)
+        value = self.stored(line)
         return [f"{'' if line.value in self.escaping else 'var '}{self.name(line)} = {value};"]
 
     def declare_outside(self, line: Line) -> list[str]:

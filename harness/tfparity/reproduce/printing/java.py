@@ -80,7 +80,7 @@ class Language(Printer):
         return super().reference(value) + (".get()" if value in self.escaping else "")
 
     def bind(self, line: Line) -> list[str]:
-        value = self.expression(line.code)
+        value = self.stored(line)
         return [
             f"{self.name(line)}.set({value});" if line.value in self.escaping else f"var {self.name(line)} = {value};"
         ]

@@ -133,6 +133,11 @@ class Printer:
             self.names[line.value] = self.fresh.new(*hints)
         return self.names[line.value]
 
+    def stored(self, line: Line) -> str:
+        """Its value, as the type of a variable that was declared before it."""
+        kind = line.returned.type if line.returned and line.value in self.escaping and not line.loose else ()
+        return self.expression(("(", *kind, ") ", *line.code) if kind else line.code)
+
     def parameters(self, block: Block) -> list[str]:
         self.names.update({each.value: self.fresh.new(each.hint, "x") for each in block.parameters})
         return [self.names[each.value] for each in block.parameters]
