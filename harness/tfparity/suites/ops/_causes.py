@@ -12,9 +12,11 @@ from tfparity.suites.ops._recipe import Call
 class Cause(Struct, frozen=True):
     name: str
     title: str
+    corrupts: bool = False
+    """The core may read stray memory for such a call and carry on, so it gets a worker of its own."""
 
 
-_EMPTY_LIST = Cause("ops/eager-empty-input-list", "An eager op mishandles an empty list of inputs")
+_EMPTY_LIST = Cause("ops/eager-empty-input-list", "An eager op mishandles an empty list of inputs", corrupts=True)
 _STRINGS = Cause("ops/eager-string-list-attribute", "An eager op mishandles an attribute that lists strings")
 _LATER_LIST = Cause("ops/eager-later-input-list", "An eager op mistakes the dtype of its second list of inputs")
 _SHAPES = Cause("ops/shape-list-attribute", "A shape of unknown rank spoils the later shapes of a list attribute")

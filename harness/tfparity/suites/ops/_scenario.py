@@ -49,6 +49,7 @@ def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scena
     made = [(catalogue[call.op], call) for call in builder.calls]
     if cause := next(filter(None, (shared_cause(*entry, eager) for entry in made)), None):
         t.cause, t.title = cause.name, cause.title
+        t.fresh = cause.corrupts and not use.call.valid
     # Java has no eager variable, only its handle. And its eager builder takes the second string of a list from stray
     # memory, with another outcome in each run; a list of one shows that fault steadily.
     if mode == "eager-variable" or (eager and any(lists_several_strings(*entry) for entry in made)):

@@ -83,7 +83,8 @@ RECIPES = [
     recipe("UnicodeEncode", call([71, 252, 0x1F600, 0xD800], [0, 3, 4], output_encoding="UTF-8"), _REPLACEMENT),
     recipe("UnicodeScript", call([[65, 0x4E16], [0x3B1, -1]])),
     recipe("DecodeRaw", call([bytes(range(1, 17)), b"0123456789abcdef"], out_type="int32"), bad(bytes=b"abc")),
-    recipe("DecodePaddedRaw", call([b"abcdefgh", b"0123456789abcdef"], 16, out_type="int32")),
+    # One string: with a second, cores before 2.5 write past their output.
+    recipe("DecodePaddedRaw", call([b"0123456789ab"], 16, out_type="int32")),
     recipe(
         "DecodeCompressed",
         call([b"plain"]),
