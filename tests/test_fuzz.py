@@ -43,6 +43,12 @@ def test_steps_that_nothing_observes_are_left_out():
     assert (chain.steps, chain.traits) == (2, {"eager", "Sin"})
 
 
+def test_a_collection_before_anything_that_is_used_is_left_out():
+    chain = chain_of(Plan("graph", (Move("input"), Move("collect"), Move("input"))))
+    assert chain.traits == {"graph"}
+    assert variant_of(chain).program.steps[0].verb == "graphs.new"
+
+
 def test_a_search_is_repeatable_and_its_file_replays(tfparity):
     search = ("fuzz", "--binding", "java", "--seed", "1", "--stop-after", "2", "--no-reproducers")
     new = tfparity(*search, "--no-known")

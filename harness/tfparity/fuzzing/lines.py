@@ -1,5 +1,6 @@
 """Lays out a chain's lines as the body of a case, without those that nothing uses."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -29,7 +30,8 @@ def needed(lines: Sequence[Line]) -> list[Line]:
             continue
         kept.append(structs.replace(line, source=line.source.replace(LIVE, ", ".join(sorted(live)))))
         live = (live | set(_NAME.findall(line.source))) - {line.defines}
-    return kept[::-1]
+    # Before the first value there is nothing to act on, not even a graph.
+    return list(itertools.dropwhile(lambda line: not line.defines, reversed(kept)))
 
 
 def laid_out(lines: Sequence[Line]) -> Iterator[str]:

@@ -82,8 +82,8 @@ class Search:
         def fails(plan: Plan) -> bool:
             chain = chain_of(plan)
             if chain not in failing:
-                failing[chain] = False
                 judgement = self._failure(plan, chain) if worth_running(chain) else None
+                failing[chain] = False
                 if judgement and (not smallest or signature(judgement) == signature(smallest[0][1])):
                     failing[chain] = True
                     smallest.append((chain, judgement))

@@ -37,7 +37,12 @@ def a_closed_string_tensor_is_gone(t: Scenario, strings: int) -> None:
 @case("leak-tensor", title="Closing a tensor does not free it", handwritten=True)
 def a_closed_tensor_of_any_dtype_is_gone(t: Scenario) -> None:
     contents = [to_array(np.zeros(SMALL // numpy_dtype(dtype).itemsize), dtype) for dtype in DTYPES]
-    expect_no_leak(t, lambda: [t.close(t.host(content)) for content in contents], SMALL)
+
+    def work() -> None:
+        for content in contents:
+            t.close(t.host(content))
+
+    expect_no_leak(t, work, SMALL)
 
 
 @case("leak-eager", vary={"kind": KINDS}, title="Eager values are never freed", handwritten=True)
