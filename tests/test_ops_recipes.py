@@ -11,12 +11,14 @@ from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.suites.coverage import coverage
 from tfparity.suites.gradients import generated as gradients
+from tfparity.suites.gradients._function import pattern
 from tfparity.suites.ops import generated as ops
 from tfparity.suites.ops._allowed import recipes, written
 from tfparity.suites.ops._calls import uses
 from tfparity.suites.ops._catalogue import catalogue
-from tfparity.suites.ops._recipe import Change
+from tfparity.suites.ops._recipe import Change, x
 from tfparity.suites.ops._scenario import scenario
+from tfparity.suites.ops._values import generate
 from tfparity.target import Target
 
 UNSAFE = {
@@ -152,10 +154,11 @@ def test_a_smooth_gradient_is_held_to_pythons(reference):
 def test_at_a_kink_either_side_is_valid_and_nothing_else(reference):
     variant = variants(gradients, "Relu", reference)["ties8/float32/graph"]
     outcome = reference.ask(variant.program)
-    x, upstream = (to_numpy(step.arguments[0]) for step in variant.program.steps[1].arguments[1].steps[:2])
+    inputs = to_numpy(generate(x(8, pattern="ties"), "float32", 0))
+    upstream = pattern((8,), 0).astype(np.float32)
 
-    assert (x == 0).any()
-    assert judge(variant, changed(outcome, "gradient0", lambda _: upstream * (x >= 0)), outcome).verdict == "match"
+    assert (inputs == 0).any()
+    assert judge(variant, changed(outcome, "gradient0", lambda _: upstream * (inputs >= 0)), outcome).verdict == "match"
     assert judge(variant, changed(outcome, "gradient0", lambda _: upstream), outcome).verdict == "violates"
 
 

@@ -14,6 +14,8 @@ RARE = ("complex64", "complex128", "int8", "int16", "uint32", "uint64")
 QUANTIZED = ("quint8", "qint8", "qint32", "quint16", "qint16")
 
 _ORDER = (*COMMON, *RARE, *QUANTIZED)
+# These kernels read an int16 axis as an int32, half of it from stray memory.
+_MISREAD = {("ArgMax", "Tidx", "int16"), ("ArgMin", "Tidx", "int16")}
 _NATURAL = {bool: ("bool",), int: ("int32", "int64"), str: ("string",), bytes: ("string",)}
 
 
@@ -95,6 +97,8 @@ def _departures(
         for dtype in slot.varied:
             # Quantized dtypes are tried only for the ops that are about them.
             if dtype in QUANTIZED and usual[slot.attribute] not in QUANTIZED:
+                continue
+            if (definition.name, slot.attribute, dtype) in _MISREAD:
                 continue
             if dtypes := _settled(definition, [(slot.attribute, (dtype,)), *rest]):
                 yield slot.attribute, dtype, dtypes
