@@ -1,8 +1,9 @@
 """Letting go of things."""
 
 import gc
-import time
 from typing import Any
+
+import jpype
 
 from tfparity.drivers.java.driver import Driver
 from tfparity.drivers.java.jvm import is_a, java
@@ -20,5 +21,5 @@ def collect(d: Driver) -> None:
     gc.collect()
     java("java.lang.System").gc()
     # The JVM's reference handler queues what was collected; JavaCPP frees it on another thread, or when asked.
-    time.sleep(0.01)
+    java("java.lang.Thread").sleep(jpype.JLong(10))
     java("org.bytedeco.javacpp.Pointer").deallocateReferences()
