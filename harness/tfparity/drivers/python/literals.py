@@ -5,6 +5,7 @@ from typing import Any
 from tfparity.drivers.python import tensors
 from tfparity.drivers.python.driver import Driver
 from tfparity.program import Array
+from tfparity.worker.seam import adopt
 
 _LONGEST = 256
 
@@ -18,4 +19,4 @@ def constant(d: Driver, array: Array) -> Any:
 
 
 def host(d: Driver, array: Array) -> Any:
-    return tensors.content(d, array)
+    return adopt(tensors.content(d, array))

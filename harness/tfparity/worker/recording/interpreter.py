@@ -166,9 +166,11 @@ class RecordingInterpreter(Interpreter):
 
     def _count(self, items: list[Any] | tuple[Any, ...]) -> Code:
         for held in reversed(self._sources):
-            if self._dialect.is_content(held) or type(held.value) in (list, tuple):
+            # A tensor has a length too, unless it is a scalar; but it is no list of results.
+            listed = self._dialect.is_content(held) or isinstance(held.value, tuple)
+            if listed and not hasattr(held.value, "shape") and hasattr(held.value, "__len__"):
                 plan = self._recorder.planned(lambda: self._dialect.length(held))  # noqa: B023
-                if plan and getattr(held.value, "__len__", lambda: None)() == len(items):
+                if plan and len(held.value) == len(items):
                     return plan.code
         return (Gap("the number of results is that of a signature, which no call returns"),)
 
