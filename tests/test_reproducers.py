@@ -1,5 +1,6 @@
 import contextlib
 import shutil
+import tempfile
 
 import numpy as np
 import pytest
@@ -50,7 +51,14 @@ def exhibit(name, variant, lane, reference, title="A fault"):
 
 def reproduced(lane, reference, title="A fault", **variants):
     exhibits = [exhibit(name, variant, lane, reference, title) for name, variant in variants.items()]
-    return {name: made for (_, name), made in reproduce(exhibits, reference, fresh=True).items()}
+    with tempfile.TemporaryDirectory() as cache:
+        found = reproduce([cached_in(cache, each) for each in exhibits], reference)
+    return {name: made for (_, name), made in found.items()}
+
+
+def cached_in(folder, exhibit):
+    install = structs.replace(exhibit.target.install, folder=str(folder))
+    return structs.replace(exhibit, target=structs.replace(exhibit.target, install=install))
 
 
 def variant_of(case, name):
@@ -170,15 +178,13 @@ def test_a_fault_of_the_bridge_is_contradicted(lanes):
 
 
 def test_a_second_run_uses_no_worker_or_compiler(lanes, tmp_path):
-    java = lanes("java")
-    target = structs.replace(java.target, install=structs.replace(java.target.install, folder=str(tmp_path)))
-    first = structs.replace(exhibit("loop", repeated_update(), java, lanes("python")), target=target)
-    made = reproduce([first], lanes("python"), fresh=False)
-    assert reproduce([structs.replace(first, lane=None)], lanes("python"), fresh=False) == made
+    first = cached_in(tmp_path, exhibit("loop", repeated_update(), lanes("java"), lanes("python")))
+    made = reproduce([first], lanes("python"))
+    assert reproduce([structs.replace(first, lane=None)], lanes("python")) == made
 
     shutil.rmtree(tmp_path / "reproducers")
     with pytest.raises(AttributeError):
-        reproduce([structs.replace(first, lane=None)], lanes("python"), fresh=False)
+        reproduce([structs.replace(first, lane=None)], lanes("python"))
 
 
 def test_the_toolchain_tells_errors_statuses_and_hangs_apart(lanes, tmp_path):

@@ -35,7 +35,7 @@ class Exhibits:
             cases = [entry[2].result.case_id for entry in kept]
             del kept[next((i for i in reversed(range(len(kept))) if cases[i] in cases[:i]), -1)]
 
-    def reproduce(self, findings: Sequence[Finding], fresh: bool) -> dict[Key, Reproduction]:
+    def reproduce(self, findings: Sequence[Finding]) -> dict[Key, Reproduction]:
         by_device: defaultdict[str, list[Exhibit]] = defaultdict(list)
         for finding in findings:
             kept = self._candidates.get((finding.target, finding.id))
@@ -47,7 +47,7 @@ class Exhibits:
         for exhibits in by_device.values():
             from tfparity.reproduce.findings import reproduce
 
-            made |= reproduce(exhibits, self._seats[exhibits[0].finding.target].reference.lane, fresh)
+            made |= reproduce(exhibits, self._seats[exhibits[0].finding.target].reference.lane)
         return made
 
 

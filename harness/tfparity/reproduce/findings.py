@@ -19,13 +19,13 @@ from tfparity.target import Target
 _SOURCES = (".py", ".java", ".cs")
 
 
-def reproduce(exhibits: Sequence[Exhibit], reference: Lane, fresh: bool) -> dict[tuple[str, str], Reproduction]:
+def reproduce(exhibits: Sequence[Exhibit], reference: Lane) -> dict[tuple[str, str], Reproduction]:
     """By the ids of target and finding."""
     found: dict[tuple[str, str], Reproduction] = {}
     for target_id in dict.fromkeys(exhibit.target.id for exhibit in exhibits):
         own = [exhibit for exhibit in exhibits if exhibit.target.id == target_id]
         shelf = _Shelf(own[0].target, reference.target)
-        ready = {exhibit.finding.id: kept for exhibit in own if not fresh and (kept := shelf.find(exhibit))}
+        ready = {exhibit.finding.id: kept for exhibit in own if (kept := shelf.find(exhibit))}
         if missing := [exhibit for exhibit in own if exhibit.finding.id not in ready]:
             ready |= _made(missing, reference, shelf)
         found |= {(target_id, finding): reproduction for finding, reproduction in ready.items()}

@@ -67,7 +67,7 @@ def make(exhibits: Sequence[Exhibit], reference: Lane) -> list[tuple[Reproductio
             with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
                 built = iter(toolchain.build(target.install, sources, Path(folder)))
                 jobs = [(work, attempt, [next(built) for _ in attempt.drafts]) for work, attempt in current]
-                list(pool.map(lambda job: _try(*job, Path(folder), reference), jobs))
+                list(pool.map(lambda job: _try(job[0], job[1], job[2], Path(folder), reference), jobs))
             pending = [work for work, _ in current if not work.verified]
         return list(pool.map(lambda work: _reproduction(work, reference), works))
 
