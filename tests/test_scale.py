@@ -6,6 +6,7 @@ import time
 
 import psutil
 import pytest
+
 from conftest import Finished
 
 SEEDS = ("run", "--binding", "java", "--suite", "seeds", "--no-reproducers")

@@ -55,8 +55,12 @@ def _traced(function: Callable[..., Any], **specs: Any) -> Any:
     return tf.function(function, signature, autograph=False)
 
 
+def _vocabulary(folder: str) -> Path:
+    return Path(f"{folder}-colours.txt").resolve()
+
+
 def _table_from_file(folder: str) -> Any:
-    file, index = Path(f"{folder}-colours.txt").resolve(), tf.lookup.TextFileIndex
+    file, index = _vocabulary(folder), tf.lookup.TextFileIndex
     file.write_text("\n".join(_COLOURS), encoding="utf-8")
     lines = tf.lookup.TextFileInitializer(str(file), tf.string, index.WHOLE_LINE, tf.int64, index.LINE_NUMBER)
     return tf.lookup.StaticHashTable(lines, -1)
@@ -136,6 +140,8 @@ def _session_table(folder: str) -> None:
             strip_default_attrs=True,
         )
         builder.save()
+    # A model is served where its source files are not, so only the copy among its assets may be read.
+    _vocabulary(folder).unlink()
 
 
 _OTHERS = {
