@@ -107,16 +107,8 @@ class Language(Printer):
         return 'delegate { throw new InvalidOperationException("never called"); }'
 
     def callback(self, block: Block) -> str:
-        names = self.parameters(block)
-        head = names[0] if len(names) == 1 else f"({', '.join(names)})"
-        lines = self.statements(block)
-        if block.code and not lines:
-            return f"{head} => {self.expression(block.code)}"
-        if block.code:
-            lines.append(f"return {self.expression(block.code)};")
-        elif not block.finished:
-            lines.append('throw new InvalidOperationException("the call above did not fail");')
-        return "\n".join([f"{head} =>", *self._braced(lines)])
+        head, lines = self.arrow_function(block, "=>", "InvalidOperationException")
+        return head if lines is None else "\n".join([head, *self._braced(lines)])
 
     def _braced(self, lines: list[str]) -> list[str]:
         return ["{", *self.indented(lines), "}"]

@@ -126,16 +126,8 @@ class Language(Printer):
         return f'({names}) -> {{ throw new IllegalStateException("never called"); }}'
 
     def callback(self, block: Block) -> str:
-        names = self.parameters(block)
-        head = names[0] if len(names) == 1 else f"({', '.join(names)})"
-        lines = self.statements(block)
-        if block.code and not lines:
-            return f"{head} -> {self.expression(block.code)}"
-        if block.code:
-            lines.append(f"return {self.expression(block.code)};")
-        elif not block.finished:
-            lines.append('throw new IllegalStateException("the call above did not fail");')
-        return "\n".join([f"{head} -> {{", *self.indented(lines), "}"])
+        head, lines = self.arrow_function(block, "->", "IllegalStateException")
+        return head if lines is None else "\n".join([f"{head} {{", *self.indented(lines), "}"])
 
 
 def _dependency(parts: tuple[str, ...]) -> str:

@@ -142,6 +142,19 @@ class Printer:
         self.names.update({each.value: self.fresh.new(each.hint, "x") for each in block.parameters})
         return [self.names[each.value] for each in block.parameters]
 
+    def arrow_function(self, block: Block, arrow: str, error: str) -> tuple[str, list[str] | None]:
+        """A callback in Java or C#: its head and its statements, or all of it when it is one expression."""
+        names = self.parameters(block)
+        head = f"{names[0]} {arrow}" if len(names) == 1 else f"({', '.join(names)}) {arrow}"
+        lines = self.statements(block)
+        if block.code and not lines:
+            return f"{head} {self.expression(block.code)}", None
+        if block.code:
+            lines.append(f"return {self.expression(block.code)};")
+        elif not block.finished:
+            lines.append(f'throw new {error}("the call above did not fail");')
+        return head, lines
+
     def reference(self, value: int) -> str:
         if value not in self.names:
             raise Inexpressible("a callback uses a value that is made after it")
