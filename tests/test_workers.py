@@ -37,6 +37,12 @@ def program(build, timeout=30.0):
     return t.program()
 
 
+def abort(t, **attributes):
+    with t.graph() as g:
+        node = t.outputs("Abort", **attributes)
+    g.session().run(targets=[node])
+
+
 def flood(t, times):
     text = t.constant("x" * (1 << 20))
     with t.repeat(times):
@@ -53,13 +59,13 @@ def between_two_healthy(lane, suspect):
 
 
 def test_an_abort_costs_one_program_and_keeps_its_log(lane):
-    outcome = between_two_healthy(lane, program(lambda t: t.outputs("Abort", error_msg="on purpose")))
+    outcome = between_two_healthy(lane, program(lambda t: abort(t, error_msg="on purpose")))
     assert (outcome.status, outcome.detail) == ("crash", "SIGABRT")
     assert "on purpose" in outcome.log
 
 
 def test_a_quiet_exit_is_a_crash(lane):
-    outcome = between_two_healthy(lane, program(lambda t: t.outputs("Abort", exit_without_error=True)))
+    outcome = between_two_healthy(lane, program(lambda t: abort(t, exit_without_error=True)))
     assert outcome.status == "crash"
 
 

@@ -50,20 +50,24 @@ class Front:
         self.targets: set[str] = set()
         self._folder = folder
         self._session: Session | None = None
+        self._cases: list[Case] = []
         self._stream: Iterator[tuple[Case, list[Result]]] = iter(())
         self._settled: dict[str, list[Result]] = {}
         self._run: Run | None = None
 
-    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        if path != self._folder:
-            return None
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> None:
+        # Before pytest's own collection, which would hide the progress of a first set-up and turn errors into its own.
         try:
-            self._session = Session(_options(parent.config.option))
-            if not parent.config.option.collectonly:
+            self._session = Session(_options(session.config.option))
+            if not session.config.option.collectonly:
                 self._session.open()
-            return Cases.from_parent(parent, path=path, cases=self._session.select(), front=self)
+            self._cases = self._session.select()
         except TfparityError as error:
             _stop(error)
+
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        return Cases.from_parent(parent, path=path, cases=self._cases, front=self) if path == self._folder else None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
