@@ -41,15 +41,20 @@ def seeds() -> None:
 
 
 def ops(spec: str) -> None:
-    run = (*TFPARITY, "run", "--binding", spec, "--suite", "ops")
+    name, run = parse_spec(spec).binding, (*TFPARITY, "run", "--binding", spec, "--suite", "ops")
     timed(*run)
     deadly = {result.case for result in read_results(Path("tfparity-out")) if result.verdict in ("crash", "timeout")}
     with Session(Options(suites=("ops",))) as session:
-        cases = {case.id: list(case.variants(session.bench)) for case in session.select()}
-    # Without isolation, a program that takes its process down would end the loop.
-    safe = {case: [v.program for v in variants if f"{case}/{v.name}" not in deadly] for case, variants in cases.items()}
-    targets = [Target(install(parse_spec(name)), "cpu") for name in ("python", spec)]
-    name = targets[1].binding
+        cases = {
+            case.id: [v for v in case.variants(session.bench) if name in (v.bindings or [name])]
+            for case in session.select()
+        }
+    # Without isolation, a program that takes its process down, or may, would end the loop.
+    safe = {
+        case: [v.program for v in variants if f"{case}/{v.name}" not in deadly and not v.program.fresh]
+        for case, variants in cases.items()
+    }
+    targets = [Target(install(parse_spec(side)), "cpu") for side in ("python", spec)]
 
     loops = [_bare_loop(target, [program for programs in safe.values() for program in programs]) for target in targets]
     fresh, repeat = timed(*run, "--fresh").seconds, timed(*run).seconds

@@ -46,6 +46,12 @@ def attachments(folder: Path, finding: Finding) -> list[Attachment]:
     ]
 
 
+def data_folders(folder: Path, finding: Finding) -> list[str]:
+    """The folders beside the reproducer, such as a small model that it loads."""
+    file = within(folder, finding.reproducer) if finding.reproducer else None
+    return sorted(path.name for path in file.parent.iterdir() if path.is_dir()) if file else []
+
+
 def verification(finding: Finding) -> str:
     if finding.verified:
         return "Verified: it was run on its own, without tfparity, and showed the same."

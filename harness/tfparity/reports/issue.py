@@ -7,7 +7,7 @@ from pathlib import Path
 from tfparity.errors import UsageError
 from tfparity.provision.releases import numbers
 from tfparity.reports import outline, values
-from tfparity.reports.attachments import attachments, verification
+from tfparity.reports.attachments import attachments, data_folders, verification
 from tfparity.reports.markdown import document, fenced, table, text
 from tfparity.reports.privacy import scrub, scrub_source
 from tfparity.reports.templates import CORE, REPOSITORIES, TEMPLATES, Draft, product_name
@@ -132,6 +132,7 @@ def _code(folder: Path, finding: Finding) -> str:
     if not any(file.role == "reproducer" for file in files):
         return f"No reproducer was made. {_say(finding.unverified_because)}".strip()
     blocks = [_say(verification(finding))]
+    blocks += [f"It reads the folder {_say(name)}, which must be attached." for name in data_folders(folder, finding)]
     for file in files:
         source = fenced(scrub_source(file.text), file.language)
         name = _say(file.name)
