@@ -15,6 +15,7 @@ _SHORTEST_SECRET = 6
 # The folder may have been written on another machine, or with another environment: these go by their form alone.
 _BY_FORM = (
     (re.compile(r"(?<![\w.])(?:/(?:var/)?home/|/Users/|[A-Z]:\\+Users\\+)[^/\\\s\"':,;)]+|(?<![\w.])/root\b"), "~"),
+    (re.compile(r"(?<![\w./])(?:/[\w.-]++){1,8}/tfparity-\w{8}(?=/)"), "[scratch]"),
     (re.compile(r"(?<=://)[^/\s@]+@"), "[secret]@"),
     (re.compile(rf"\b((?=[A-Z0-9_]{{0,60}}?(?:{_SECRET_NAME}))[A-Z0-9_]++=)[^\s\"']+"), r"\1[secret]"),
     (re.compile(r"\b(?:gh[pousr]_|github_pat_|hf_|glpat-|AKIA)[\w-]{16,}"), "[secret]"),
