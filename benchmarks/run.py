@@ -25,7 +25,7 @@ def main() -> None:
             rivals.seeds()
         for spec in specs if "ops" in parts else ():
             rivals.ops(spec)
-        row("work", "seconds", "orchestrator's peak MB")
+        row("work", "seconds", "peak MB")
         if "everything" in parts:
             sizes.everything()
         if "sizes" in parts:

@@ -17,7 +17,7 @@ PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", str(RO
 class Timing(Struct, frozen=True):
     seconds: float
     megabytes: float
-    """The peak of the command's own process."""
+    """The peak of the command, or of a child that it waited for."""
 
 
 def timed(
