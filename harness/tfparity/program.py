@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct, msgpack
@@ -115,6 +116,29 @@ class Trace(Node, frozen=True):
     """One recorded host call, sent before it is made so that a crash cannot lose it."""
 
     record: bytes
+
+
+OBSERVING = ("flow.observe", "flow.attempt")
+
+
+def steps_of(steps: tuple[Step, ...]) -> Iterator[Step]:
+    """These steps and all that are nested in them."""
+    for step in steps:
+        yield step
+        for leaf in parts(step.arguments):
+            if isinstance(leaf, Block):
+                yield from steps_of(leaf.steps)
+
+
+def parts(arguments: tuple[Argument, ...]) -> Iterator[Argument]:
+    """The arguments, with lists and mappings opened."""
+    for argument in arguments:
+        if isinstance(argument, Items | Fields):
+            yield from parts(argument.items if isinstance(argument, Items) else tuple(argument.fields.values()))
+        else:
+            yield argument
+            if isinstance(argument, Block):
+                yield from parts((argument.result,))
 
 
 encode = msgpack.Encoder().encode

@@ -13,7 +13,7 @@ from tfparity.execution.lane import Lane
 from tfparity.judge.compare import agree
 from tfparity.judge.showing import words
 from tfparity.judge.verdict import Judgement, judge
-from tfparity.program import Array, Failure, Outcome, encode
+from tfparity.program import Array, Failure, Outcome, steps_of
 from tfparity.results.records import Layer
 
 
@@ -23,8 +23,8 @@ def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key
     own_verbs = getattr(importlib.import_module(f"tfparity.drivers.{seat.target.driver}"), "OWN_VERBS", ())
     witnessed = []
     for trial in trials:
-        program = encode(trial.variant.program)
-        if verb := next((verb for verb in own_verbs if verb.encode() in program), None):
+        verbs = {step.verb for step in steps_of(trial.variant.program.steps)}
+        if verb := next((verb for verb in own_verbs if verb in verbs), None):
             trial.layer, trial.evidence = "binding", f"the binding implements {verb.partition('.')[0]} itself"
         else:
             witnessed.append(trial)

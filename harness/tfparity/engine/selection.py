@@ -3,7 +3,6 @@
 import importlib
 import importlib.util
 import pkgutil
-import re
 import runpy
 import traceback
 from collections import Counter
@@ -15,10 +14,9 @@ from msgspec import structs
 
 from tfparity.cases.records import Case, Context
 from tfparity.errors import TfparityError, UsageError
-from tfparity.program import encode
+from tfparity.program import OBSERVING, Program, steps_of
 
 MAX_FILE_BYTES = 16 << 20
-_OBSERVING = re.compile(rb"flow\.(observe|attempt)")
 
 
 def suite_cases(suite: str, context: Context) -> Iterator[Case]:
@@ -37,7 +35,7 @@ def file_cases(path: Path, context: Context) -> list[Case]:
         cases = list(_cases_in(runpy.run_path(str(path)), context))
         # Building each variant once makes a slip in the file stop the run before it replaces any result.
         for case in cases:
-            if any(_OBSERVING.search(encode(variant.program)) is None for variant in case.variants(context)):
+            if not all(_observes(variant.program) for variant in case.variants(context)):
                 raise UsageError(f"the case {case.name} in {path} observes nothing; call t.observe or t.expect_equal")
     except (Exception, SystemExit) as error:
         raise _broken(path, error) from error
@@ -54,6 +52,10 @@ def narrowed(cases: Sequence[Case], keyword: str, bindings: Iterable[str]) -> li
     asked, matches = set(bindings), _matcher(keyword)
     relevant = (case for case in cases if not case.bindings or "python" in asked or asked & set(case.bindings))
     return [case for case in relevant if matches(case.id)]
+
+
+def _observes(program: Program) -> bool:
+    return any(step.verb in OBSERVING for step in steps_of(program.steps))
 
 
 def _matcher(keyword: str) -> Callable[[str], bool]:

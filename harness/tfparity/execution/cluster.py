@@ -10,8 +10,8 @@ from msgspec import msgpack
 from tfparity.errors import SetupError
 from tfparity.execution import remote
 from tfparity.execution.lane import History
-from tfparity.execution.reference import code_digest
 from tfparity.program import Outcome, Program, encode
+from tfparity.provision import store
 from tfparity.target import Install, Spec, Target
 
 CONNECT_SECONDS = 20
@@ -32,7 +32,7 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise SetupError(f"there is no Dask scheduler with a worker at {address}: {error}") from error
         self.run = uuid.uuid4().hex
-        self.code = code_digest(*remote.CODE)
+        self.code = store.code(*remote.CODE)
 
     def install(self, spec: Spec, device: str) -> Install:
         workers = self.client.scheduler_info(n_workers=-1)["workers"].values()

@@ -11,37 +11,25 @@ from pathlib import Path
 from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.execution.lane import Lane
-from tfparity.locations import PACKAGE, cache_root
+from tfparity.locations import cache_root
 from tfparity.program import Outcome, Program, decode_outcome, encode
+from tfparity.provision import store
 from tfparity.target import Target
 
 UNUSED_DAYS = 14
 MAX_ENTRY_BYTES = 32 << 20
 
 
-def code_digest(*sources: str) -> str:
-    """A digest of the given modules and packages of ours, by their paths within the package."""
-    digest = hashlib.blake2b(digest_size=16)
-    for source in sources:
-        for file in sorted((PACKAGE / source).rglob("*.py")) or [PACKAGE / source]:
-            digest.update(encode((str(file.relative_to(PACKAGE)), file.read_bytes())))
-    return digest.hexdigest()
-
-
 def hardware(device: str) -> str:
     processor = re.findall(r"^(?:model name|flags).*", Path("/proc/cpuinfo").read_text(), re.MULTILINE)[:2]
     cards = sorted(Path("/proc/driver/nvidia").glob("gpus/*/information")) if device == "gpu" else []
-    return _digest(processor, len(os.sched_getaffinity(0)), [card.read_text() for card in cards])
+    return store.digest(processor, len(os.sched_getaffinity(0)), [card.read_text() for card in cards])
 
 
 def _circumstances(target: Target) -> str:
-    install, code = target.install, code_digest("program.py", "worker", f"drivers/{target.driver}")
-    variables = sorted(environment(target).items())
-    return _digest(install.fingerprint, install.interpreter, target.device, variables, hardware(target.device), code)
-
-
-def _digest(*facts: object) -> str:
-    return hashlib.blake2b(encode(facts), digest_size=16).hexdigest()
+    install, code = target.install, store.code("program.py", "worker", f"drivers/{target.driver}")
+    machine = target.device, hardware(target.device), sorted(environment(target).items())
+    return store.digest(install.fingerprint, install.interpreter, machine, code)
 
 
 def _open(target: Target) -> sqlite3.Connection:

@@ -8,8 +8,9 @@ from msgspec import Struct, msgpack, structs
 from tfparity.errors import SetupError
 from tfparity.execution.about import ABOUT, read_about
 from tfparity.execution.lane import LocalLane
-from tfparity.execution.reference import code_digest, hardware
+from tfparity.execution.reference import hardware
 from tfparity.program import Program, encode
+from tfparity.provision import store
 from tfparity.provision.install import install
 from tfparity.target import Spec, Target
 
@@ -74,7 +75,7 @@ def close(run: str) -> None:
 
 
 def _open(name: LaneName) -> LocalLane:
-    if name.code != code_digest(*CODE):
+    if name.code != store.code(*CODE):
         raise SetupError("a Dask worker has another version of tfparity; install the same one everywhere")
     # An orchestrator that was killed never closed its lanes.
     for abandoned in [run for run, used in _last_used.items() if time.monotonic() - used > ABANDONED_SECONDS]:

@@ -8,10 +8,11 @@ from typing import Generic, TypeVar
 
 from msgspec import DecodeError, Struct, json
 
-from tfparity.locations import cache_root
+from tfparity.locations import PACKAGE, cache_root
 
 T = TypeVar("T")
 RECORD = "ready.json"
+_SOURCES = (".py", ".java", ".cs")
 
 
 class _Record(Struct, Generic[T]):
@@ -47,6 +48,12 @@ def _sha256(path: Path) -> str:
 def sources(*files: Path) -> str:
     """A digest of a few small files of our own."""
     return digest([file.read_bytes() for file in files])
+
+
+def code(*parts: str) -> str:
+    """A digest of these modules and packages of ours, by their paths within the package."""
+    files = (file for part in parts for file in sorted((PACKAGE / part).rglob("*.*")) or [PACKAGE / part])
+    return sources(*(file for file in files if file.suffix in _SOURCES))
 
 
 def present(files: Iterable[str | Path]) -> str:

@@ -10,13 +10,10 @@ from msgspec import DecodeError, msgpack
 
 from tfparity.errors import SetupError
 from tfparity.execution.host import environment
-from tfparity.locations import PACKAGE
 from tfparity.program import encode
 from tfparity.provision import store
 from tfparity.reproduce.records import Candidate, Exhibit, Lane, Reproduction
 from tfparity.target import Target
-
-_SOURCES = (".py", ".java", ".cs")
 
 
 def reproduce(exhibits: Sequence[Exhibit], reference: Lane) -> dict[tuple[str, str], Reproduction]:
@@ -51,9 +48,8 @@ class _Shelf:
     def __init__(self, target: Target, reference: Target) -> None:
         self._folder = Path(target.install.folder, "reproducers")
         packages = ("reproduce", "worker", "judge", f"drivers/{target.binding}", f"drivers/{reference.binding}")
-        code = {file for package in packages for file in (PACKAGE / package).rglob("*") if file.suffix in _SOURCES}
         installs = (target.install.fingerprint, target.id, reference.install.fingerprint)
-        self._setting = store.digest(installs, sorted(environment(target).items()), store.content(code))
+        self._setting = store.digest(installs, sorted(environment(target).items()), store.code(*packages))
 
     def find(self, exhibit: Exhibit) -> Reproduction | None:
         for candidates in (*([one] for one in exhibit.candidates), exhibit.candidates):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from tfparity.program import Outcome
+from tfparity.program import Outcome, steps_of
 from tfparity.reproduce import drafting, handing, rewriting, toolchain
 from tfparity.reproduce.drafting import Draft
 from tfparity.reproduce.printing.tidying import Style
@@ -82,7 +82,7 @@ def _specimens(exhibit: Exhibit, by: str) -> list[tuple[Candidate, Specimen]]:
 
 def _drawbacks(candidate: Candidate) -> tuple[bool, bool]:
     """Compiled code of ours has to be printed whole; and what the reference cannot run has no twin."""
-    compiled = any(step.verb.startswith("entries.") for step in rewriting.steps_of(candidate.variant.program.steps))
+    compiled = any(step.verb.startswith("entries.") for step in steps_of(candidate.variant.program.steps))
     return compiled, candidate.expected is None or candidate.expected.status != "ran"
 
 

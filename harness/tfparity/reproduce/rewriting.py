@@ -6,9 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec import structs
 
 from tfparity.cases.arrays import to_array, to_numpy
-from tfparity.program import Argument, Array, Block, Fields, Items, Program, Ref, Step
+from tfparity.program import OBSERVING, Argument, Array, Block, Fields, Items, Program, Ref, Step, parts, steps_of
 
-_OBSERVING = ("flow.observe", "flow.attempt")
 # Their bodies are the same for every binding, so the reference tells whether a step in one matters.
 _OPEN = ("graphs.build", "flow.attempt")
 
@@ -23,7 +22,7 @@ def with_literals(program: Program) -> Program:
 
 
 def sizes(program: Program) -> set[int]:
-    arrays = (each for step in steps_of(program.steps) for each in _parts(step.arguments) if isinstance(each, Array))
+    arrays = (each for step in steps_of(program.steps) for each in parts(step.arguments) if isinstance(each, Array))
     return {size for array in arrays for size in array.shape}
 
 
@@ -76,32 +75,14 @@ def without(program: Program, registers: Collection[int]) -> Program:
     return program
 
 
-def steps_of(steps: tuple[Step, ...]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        for leaf in _parts(step.arguments):
-            if isinstance(leaf, Block):
-                yield from steps_of(leaf.steps)
-
-
 def _observes(step: Step, labels: Collection[str]) -> bool:
-    name = step.arguments[0] if step.verb in _OBSERVING else None
+    name = step.arguments[0] if step.verb in OBSERVING else None
     return name is not None and any(label == name or label.startswith((f"{name}[", f"{name}.")) for label in labels)
 
 
 def _uses(steps: tuple[Step, ...]) -> Counter[int]:
-    parts = (leaf for step in steps_of(steps) for leaf in _parts(step.arguments))
-    return Counter(leaf.register for leaf in parts if isinstance(leaf, Ref))
-
-
-def _parts(arguments: tuple[Argument, ...]) -> Iterator[Argument]:
-    for argument in arguments:
-        if isinstance(argument, Items | Fields):
-            yield from _parts(argument.items if isinstance(argument, Items) else tuple(argument.fields.values()))
-        else:
-            yield argument
-            if isinstance(argument, Block):
-                yield from _parts((argument.result,))
+    every = (leaf for step in steps_of(steps) for leaf in parts(step.arguments))
+    return Counter(leaf.register for leaf in every if isinstance(leaf, Ref))
 
 
 def _rewritten(

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from msgspec import structs
 
 from tfparity.judge.verdict import ERROR, judge
-from tfparity.program import Failure, Outcome, Program, Seen
+from tfparity.program import Failure, Outcome, Program, Seen, steps_of
 from tfparity.reproduce import rewriting
 from tfparity.reproduce.records import Lane
 from tfparity.reproduce.specimen import Specimen, specimen_of
@@ -50,7 +50,7 @@ def shrink(specimens: Sequence[Specimen], lane: Lane, reference: Lane) -> list[S
 
 def _steady(specimen: Specimen) -> bool:
     """Whether trials are cheap and mean something."""
-    slow = any(step.verb in _LONG_RUNNING for step in rewriting.steps_of(specimen.program.steps))
+    slow = any(step.verb in _LONG_RUNNING for step in steps_of(specimen.program.steps))
     return not (specimen.fatal or specimen.fickle or slow or specimen.program.fresh or specimen.variant.handover)
 
 

@@ -4,8 +4,7 @@ from msgspec import Struct, structs
 
 from tfparity.cases.records import Equal, Holds, Variant
 from tfparity.judge.verdict import ERROR, Judgement, judge
-from tfparity.program import Failure, Outcome, Program
-from tfparity.reproduce.rewriting import steps_of
+from tfparity.program import Failure, Outcome, Program, steps_of
 
 _UP_TO_LUCK = ("memory.", "references.", "leaks.", "process.", "threads.", "lifetime.")
 
