@@ -10,14 +10,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tfparity.cases.arrays import to_numpy
+from tfparity.cases.arrays import to_array, to_numpy
 from tfparity.cases.models import Port, Signature
 from tfparity.errors import UsageError
+from tfparity.judge.verdict import judge
+from tfparity.program import Outcome
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
-from tfparity.usermodel import supplied
+from tfparity.usermodel import plans, supplied
 from tfparity.usermodel.invented import STYLES, invent
-from tfparity.usermodel.request import saved_model
+from tfparity.usermodel.request import Request, saved_model
 
 SCORE = Signature(("serve",), "score", {"x": Port("x:0", "float32", (-1, 2))}, {})
 
@@ -83,6 +85,37 @@ def test_a_corrupt_model_costs_one_result(tfparity, models, tmp_path, part):
     done = tfparity("model", broken, "--binding", "java")
     assert (done.status, [result["case"] for result in done.results]) == (3, ["model/load/serve"])
     assert "does not load the model" in done.output
+
+
+def verdict_on(ours, theirs):
+    """Of outputs by name, under the tolerance that the reference's own call for."""
+    signature = Signature(("serve",), "any", {}, {name: Port(f"{name}:0", "float32", None) for name in theirs})
+    ours, theirs = (
+        Outcome("ran", {f"output {name}": to_array(value) for name, value in side.items()}) for side in (ours, theirs)
+    )
+    plan = plans.Plan(signature, {"made-up": {}}, {"made-up": plans.sample_of(theirs)})
+    (variant,) = plans.variants(plan, Request(Path("model")), False)
+    return judge(variant, ours, theirs).verdict
+
+
+@pytest.mark.parametrize(("dtype", "tiny"), [("float16", 1e-7), ("float32", 1e-42), ("float64", 1e-320)])
+def test_a_tiny_output_hides_no_difference_in_a_large_one(dtype, tiny):
+    right = {"odds": np.array([tiny], dtype), "boxes": np.array([100, 200], dtype)}
+    assert verdict_on(right, right) == "match"
+    assert verdict_on(right | {"boxes": np.array([100, 210], dtype)}, right) == "differs"
+
+
+def test_each_output_gets_room_by_its_own_size():
+    right = {"small": np.float32([1, 0]), "large": np.float32([9, 0])}
+    assert verdict_on(right | {"large": np.float32([9, 5e-5])}, right) == "match"
+    assert verdict_on(right | {"small": np.float32([1, 5e-5])}, right) == "differs"
+
+
+@pytest.mark.parametrize("tolerance", ["nan", "-1", "2"])
+def test_a_tolerance_that_means_nothing_is_refused(tfparity, tmp_path, tolerance):
+    (tmp_path / "saved_model.pb").touch()
+    done = tfparity("model", ".", "--tolerance", tolerance)
+    assert (done.status, "--tolerance takes" in done.output) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,12 @@ from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT, Options
 from tfparity.usermodel.request import BATCHES, Request, saved_model
 
+_BINDING = "java, dotnet or python, with an optional @VERSION or @PATH. Repeatable; the default is java and dotnet."
+
 
 def command(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The folder that holds saved_model.pb.")],
-    binding: o.Bindings = None,
+    binding: Annotated[list[str] | None, typer.Option("--binding", metavar="SPEC", help=_BINDING)] = None,
     device: o.Devices = None,
     inputs: Annotated[
         Path | None, typer.Option(metavar="FILE.npz", help="Arrays named as the signature's inputs; else made up.")
@@ -26,7 +28,7 @@ def command(
         typer.Option(metavar="N", min=1, help="A batch size for made-up inputs. Repeatable; the default is 1, 2, 3."),
     ] = None,
     tolerance: Annotated[
-        float | None, typer.Option(metavar="R", min=0, max=1, help="The relative tolerance; 1e-4 for float32.")
+        float | None, typer.Option(metavar="R", help="The relative tolerance; 1e-4 for float32.")
     ] = None,
     calls: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=10**9, help="Measure latency and memory over so many calls.")

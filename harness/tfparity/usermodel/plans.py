@@ -1,7 +1,9 @@
 """Settles how one signature is tried: its inputs, and how closely its outputs must agree."""
 
-import math
-from collections.abc import Sequence
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -12,9 +14,9 @@ from tfparity.cases.models import Signature
 from tfparity.errors import UsageError
 from tfparity.execution.lane import Lane
 from tfparity.judge.compare import TOLERANCES
-from tfparity.program import Array, Seen
+from tfparity.program import Array, Outcome
 from tfparity.usermodel.invented import STYLES, batched, invent
-from tfparity.usermodel.programs import Copies, label, trouble
+from tfparity.usermodel.programs import Copies, trouble
 from tfparity.usermodel.request import Request
 from tfparity.usermodel.supplied import Inputs
 
@@ -22,15 +24,27 @@ GIVEN = "inputs"
 """The name of the variant that runs the user's own."""
 RELATIVE = 1e-4
 """Rounding errors add up from layer to layer, so a model gets more room than one op does."""
+_SMALLEST_SCALE = 1e-30
+"""Leaves float32 its full precision for an output that is scaled down to this."""
+_LARGEST_UNIT = 1e300
+
+
+class Sample(Struct, frozen=True):
+    """What the reference returns for one set of inputs."""
+
+    dtypes: tuple[str, ...]
+    scales: dict[str, float]
+    """Of each float output that is not all zeros."""
 
 
 class Plan(Struct, frozen=True):
     signature: Signature
     inputs: dict[str, Inputs]
     """By the variant's name, the smallest first."""
-    sample: dict[str, Seen]
-    """The reference's outputs for the first of them."""
+    samples: dict[str, Sample]
+    """By the same names."""
     refusal: str = ""
+    """Why the reference does not take the first inputs."""
 
 
 def _choices(signature: Signature, request: Request, words: Sequence[str], style: int) -> dict[str, Inputs]:
@@ -51,31 +65,48 @@ def plan(
             continue
         if any(inputs == earlier.inputs for earlier in tried):
             continue
-        program = copies.calling(signature, next(iter(inputs.values()))).program()
-        # Every side gets the same calls, or a model with state would drift apart.
-        outcome = [lane.submit([program]) for lane in lanes][0].result()[0]  # noqa: RUF015
-        tried.append(Plan(signature, inputs, outcome.seen, trouble(outcome)))
+        outcomes = (_called(copies, signature, each, lanes) for each in inputs.values())
+        first = next(outcomes)
+        samples = map(sample_of, [first] * len(inputs) if trouble(first) else itertools.chain([first], outcomes))
+        tried.append(Plan(signature, inputs, dict(zip(inputs, samples, strict=True)), trouble(first)))
         if not tried[-1].refusal:
             return tried[-1]
     return tried[0]
 
 
-def variants(plan: Plan, request: Request, across_devices: bool) -> list[Variant]:
-    arrays = {name: seen for name, seen in plan.sample.items() if isinstance(seen, Array)}
-    scales = {name: size for name, array in arrays.items() if (size := scale(array))}
-    finest = min(scales.values(), default=1.0)
-    # A variant has one tolerance, so an output that is far larger than another is compared in a larger unit.
-    units = {name: unit for name, size in scales.items() if (unit := 10 ** int(math.log10(size / finest))) > 1}
-    made = []
+def _called(copies: Copies, signature: Signature, inputs: Inputs, lanes: Sequence[Lane]) -> Outcome:
+    """The reference's outcome. Every side gets the same calls, or a model with state would drift apart."""
+    program = copies.calling(signature, inputs).program()
+    reference, *_ = [lane.submit([program]) for lane in lanes]
+    return reference.result()[0]
+
+
+def sample_of(outcome: Outcome) -> Sample:
+    arrays = {name: seen for name, seen in outcome.seen.items() if isinstance(seen, Array)}
+    scales = {name: max(size, _SMALLEST_SCALE) for name, array in arrays.items() if (size := scale(array))}
+    return Sample(tuple(array.dtype for array in arrays.values()), scales)
+
+
+def variants(plan: Plan, request: Request, across_devices: bool) -> Iterator[Variant]:
     for name, inputs in plan.inputs.items():
+        sample = plan.samples[name]
+        finest = min(sample.scales.values(), default=1.0)
+        # A variant has one tolerance, so an output that is larger than another is compared in a larger unit.
+        ratios = {output: float(f"{min(size / finest, _LARGEST_UNIT):.1g}") for output, size in sample.scales.items()}
+        units = {output: ratio for output, ratio in ratios.items() if ratio > 1}
         t = Copies(request.model, request.against).calling(plan.signature, inputs, uncompared=units)
-        t.tolerance = tolerance([array.dtype for array in arrays.values()], finest, request.tolerance)
+        t.tolerance = tolerance(sample.dtypes, finest, request.tolerance)
         t.stable = across_devices
-        for output in map(label, plan.signature.outputs):
-            if unit := units.get(output):
-                t.derive(f"{output} / {unit:g}", lambda x, u=float(unit): x / u if hasattr(x, "dtype") else x, output)
-        made.append(t.variant(name))
-    return made
+        for output, unit in units.items():
+            t.derive(f"{output} / {unit:g}", functools.partial(_in_units, unit), output)
+        yield t.variant(name)
+
+
+def _in_units(unit: float, seen: Any) -> Any:
+    """Divides in double precision and keeps at least single: in 16 bits, a large unit would turn all into zeros."""
+    if not isinstance(seen, np.ndarray) or seen.dtype.name not in TOLERANCES:
+        return seen
+    return (seen / np.float64(unit)).astype(np.promote_types(seen.dtype, np.float32))
 
 
 def scale(array: Array) -> float:

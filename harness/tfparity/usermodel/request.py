@@ -24,6 +24,10 @@ class Request(Struct, frozen=True):
     tolerance: float | None = None
     calls: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.tolerance is not None and not 0 <= self.tolerance <= 1:
+            raise UsageError(f"--tolerance takes a number from 0 to 1, not {self.tolerance}")
+
 
 def saved_model(path: Path) -> Path:
     """The model's folder, in full; or an error that says what to do instead."""
