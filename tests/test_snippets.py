@@ -77,6 +77,11 @@ def test_the_form_that_a_snippet_is_pasted_in_changes_nothing(tmp_path):
     assert [[entry.method for entry in anatomy.entries] for anatomy in anatomies] == [["writesThrough"]] * len(FORMS)
 
 
+def test_a_block_with_no_call_is_code_too():
+    report = "```java\nfloat x = 3f;\n```\nthen\n```java\nuse(x);\n```\n```java\nat A.b(A.java:3)\n```"
+    assert pasted.code_of(report)[0].split("\n\n") == ["float x = 3f;", "use(x);"]
+
+
 def test_each_java_test_gets_a_fresh_process_and_its_own_ending(tmp_path):
     text = """
         public class Several {

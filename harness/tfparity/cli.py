@@ -2,11 +2,13 @@
 
 import importlib
 import pkgutil
+import signal
 import sys
+from typing import Annotated
 
 import typer
 
-from tfparity import commands
+from tfparity import VERSION, commands
 from tfparity.errors import TfparityError
 
 
@@ -17,16 +19,35 @@ def build() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
     )
+    app.callback()(_before_a_command)
     for module in pkgutil.iter_modules(commands.__path__):
         if not module.name.startswith("_"):
             app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
     return app
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tfparity {VERSION}")
+        raise typer.Exit
+
+
+def _before_a_command(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    # Being told to end, or losing the terminal, cleans up as Ctrl-C does; `nohup` keeps its meaning.
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
+
+
 def main() -> None:
     try:
         build()(prog_name="tfparity")
     except TfparityError as error:
-        print(f"tfparity: {error}", file=sys.stderr)
+        from tfparity.reports.markup import visible
+
+        print(visible(f"tfparity: {error}"), file=sys.stderr)
         sys.exit(error.exit_status)

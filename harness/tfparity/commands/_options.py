@@ -11,7 +11,7 @@ Bindings = Annotated[list[str] | None, typer.Option("--binding", metavar="SPEC",
 Devices = Annotated[list[str] | None, typer.Option("--device", metavar="cpu|gpu", help=HELP["device"])]
 Suites = Annotated[list[str] | None, typer.Option("--suite", metavar="NAME", help=HELP["suite"])]
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", help=HELP["out"])]
-Keyword = Annotated[str, typer.Option("-k", metavar="TEXT", help="Only the cases whose id contains this.")]
+Keyword = Annotated[str, typer.Option("-k", metavar="TEXT", help="Only ids that contain this; and, or, not combine.")]
 Reference = Annotated[str, typer.Option("--reference", metavar="SPEC", help=HELP["reference"])]
 Known = Annotated[Path | None, typer.Option("--known", metavar="FILE", help=HELP["known"])]
 NoKnown = Annotated[bool, typer.Option("--no-known", help=HELP["no-known"])]

@@ -33,7 +33,7 @@ def command(
     )
     from tfparity.fuzzing.campaign import fuzz
 
-    raise typer.Exit(fuzz(options, seed, seconds, stop_after).exit_status or 0)
+    raise typer.Exit(fuzz(options, seed, seconds, stop_after))
 
 
 def _seconds(text: str) -> float:

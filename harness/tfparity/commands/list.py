@@ -24,4 +24,5 @@ def command(
         shard=shard,
     )
     with Session(options) as session:
-        print("\n".join(case.id for case in session.select()))
+        for case in session.select():
+            print(case.id)

@@ -43,4 +43,4 @@ def command(
         scheduler=scheduler,
         reproducers=not no_reproducers,
     )
-    raise typer.Exit(run_and_report(options).exit_status or 0)
+    raise typer.Exit(run_and_report(options))

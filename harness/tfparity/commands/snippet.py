@@ -1,6 +1,5 @@
 """`tfparity snippet`."""
 
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -34,7 +33,6 @@ def command(
         detail = result.message + (f"\nit printed:\n{indent(str(output), '  ')}" if output else "")
         print(visible(f"{result.case}   {result.target}   {result.verdict}\n{indent(detail, '  ')}"), flush=True)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     run = run_snippet(file, binding or (), device or (), out, timeout, tell)
     for warning in (*outline.warnings(run), *run.notes):
         print(visible(warning), file=sys.stderr)

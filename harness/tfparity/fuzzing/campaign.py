@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -19,16 +18,15 @@ from tfparity.fuzzing.faults import Fault
 from tfparity.fuzzing.search import Search
 from tfparity.known.baseline import baseline, load_files
 from tfparity.known.file import KnownFile
-from tfparity.results.records import Run
+from tfparity.reports.markup import visible
 from tfparity.target import Target
 from tfparity.terminal.running import run_and_report
-from tfparity.terminal.summary import printable
 
 
-def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) -> Run:
+def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) -> int:
+    """Returns the exit status."""
     path = options.out / f"fuzz_{seed}.py"
     casefile.require_ours(path)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Session(options) as session:
         session.open()
         session.bench.wait()
@@ -41,11 +39,11 @@ def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) ->
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in search.verdicts.most_common())
     print(f"{search.verdicts.total():,} chains ran, shrinking included: {counts or 'none'}.")
     casefile.write(path, _cases(faults, search))
-    print(printable(f"The cases are in {path}; `tfparity run --cases` replays them."))
+    print(visible(f"The cases are in {path}; `tfparity run --cases` replays them."))
     with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
         known = Path(folder, "known.toml")
         known.write_text(tomlkit.dumps(msgspec.to_builtins(_known(faults, path.stem, seat.target))), encoding="utf-8")
-        return run_and_report(structs.replace(options, cases=(path,), known=known, no_known=False))
+        return run_and_report(structs.replace(options, cases=(path,), known=known, no_known=False), options)
 
 
 def _gathered(search: Search, target: Target, seed: int, seconds: float, stop_after: int | None) -> list[Fault]:
@@ -55,7 +53,7 @@ def _gathered(search: Search, target: Target, seed: int, seconds: float, stop_af
         for fault in itertools.islice(search.faults(seed, seconds), stop_after):
             faults.append(fault)
             line = f"{fault.cause.finding(target.binding)}, in {fault.chain.steps} steps: {fault.cause.title}"
-            print(printable(f"  {'known' if fault.known else 'NEW'}: {line}"), file=sys.stderr)
+            print(visible(f"  {'known' if fault.known else 'NEW'}: {line}"), file=sys.stderr)
     return faults
 
 

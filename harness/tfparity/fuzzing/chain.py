@@ -142,13 +142,13 @@ class _Builder:
         self._session = self._session and "stale"
 
     def read(self, move: Move) -> None:
-        if variable := self._pick(move.pick, role="variable"):
+        if variable := self._pick(move.pick, roles=("variable",)):
             name = self._name("x")
             self._add(f"t.read({variable.name})", name, {"read"})
             self._values.append(_Value(name, variable.dtype, variable.shape))
 
     def update(self, move: Move) -> None:
-        if not (variable := self._pick(move.pick, role="variable")):
+        if not (variable := self._pick(move.pick, roles=("variable",))):
             return
         how = "assign" if variable.dtype == "string" else ("assign", "add", "sub")[move.choice % 3]
         # In a graph, an update by a value that reads the variable would race with that read.
@@ -163,11 +163,11 @@ class _Builder:
     def observe(self, move: Move) -> None:
         roles = ("tensor", "variable")
         picks = (move.pick, move.other)[: 1 + move.choice % 2]
-        self._observe([v for pick in picks if (v := self._pick(pick, role=roles))], 1, move.choice // 2 % 2 == 1)
+        self._observe([v for pick in picks if (v := self._pick(pick, roles=roles))], 1, move.choice // 2 % 2 == 1)
 
     def copy(self, move: Move) -> None:
         """Takes a value out, makes a constant of it, and closes what was taken out."""
-        if not (x := self._pick(move.pick, role="tensor")):
+        if not (x := self._pick(move.pick, roles=("tensor",))):
             return
         held, name = self._name("held"), self._name("x")
         taken = f"{self._run([x])}[0]" if self._graph else f't.step("tensors.export", {x.name}, "plain")'
@@ -188,7 +188,7 @@ class _Builder:
             self._open()
 
     def finish(self, everything: bool) -> None:
-        if not self._pick(0, role="tensor"):
+        if not self._pick(0, roles=("tensor",)):
             self.input(Move("input"))
         tensors = [value for value in self._values if value.role == "tensor"]
         self._observe(tensors if everything else tensors[-1:], 0, False)
@@ -235,9 +235,9 @@ class _Builder:
         self,
         back: int,
         fits: Callable[[_Value], bool] = lambda value: True,
-        role: str | tuple[str, ...] = ("tensor", "placeholder"),
+        roles: tuple[str, ...] = ("tensor", "placeholder"),
     ) -> _Value | None:
-        fitting = [value for value in self._values if value.role in role and fits(value)]
+        fitting = [value for value in self._values if value.role in roles and fits(value)]
         return fitting[-1 - back % len(fitting)] if fitting else None
 
     def _constant(self, dtype: str, shape: Shape, maker: str = "t.constant") -> str:

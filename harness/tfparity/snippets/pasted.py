@@ -11,6 +11,7 @@ LIMIT = 1 << 16
 
 _TAGS = {"java": "java", "cs": "dotnet", "csx": "dotnet", "csharp": "dotnet", "c#": "dotnet"}
 _FENCE = re.compile(r"(?m)^[ \t]*(`{3,}+|~{3,}+)[ \t]*+([^\s`]*+)[^`\n]*+\n((?s:.*?))(?:^[ \t]*\1[`~]*[ \t]*$|\Z)")
+_STATEMENT = re.compile(r"(?m)\)\s*+;|^[ \t]*+(?:import|using|assert) .*;|=[^=;\n]*+;")
 _OPAQUE = re.compile(
     r'//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"""|\Z)|@\$?"(?:[^"]|"")*+"?'
     r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.[^'\n]{0,5})'"""
@@ -42,7 +43,7 @@ def code_of(text: str) -> tuple[str, str | None]:
     named = next((tag for tag, _ in blocks if tag in _TAGS.values()), None)
     if blocks:
         # A stack trace is often fenced as `java` too, and a build file is fenced with no tag.
-        code = [(tag, body) for tag, body in blocks if re.search(r"(?m)\)\s*;|^\s*(import|using) .*;", masked(body))]
+        code = [(tag, body) for tag, body in blocks if _STATEMENT.search(masked(body))]
         chosen = [body for tag, body in code if tag == named] or [body for tag, body in code if not tag]
         text = "\n".join(chosen or [body for _, body in code])
     # Web pages indent with no-break spaces, which neither compiler takes everywhere.

@@ -1,40 +1,30 @@
 """Drives a session from the command line, with live progress."""
 
 import contextlib
-import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 
 from tfparity.engine.options import Options
 from tfparity.engine.session import Session
-from tfparity.results.records import Run
-from tfparity.terminal.summary import summary
-
-if TYPE_CHECKING:
-    from tfparity.cases.records import Case
+from tfparity.terminal.summary import summary_lines
 
 INTERRUPTED = 130
 LOG_EVERY_SECONDS = 10
 
 
-def run_and_report(options: Options, select: Callable[[Session], Sequence["Case"]] = Session.select) -> Run:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def run_and_report(options: Options, typed: Options | None = None) -> int:
+    """Returns the exit status. `typed` is what the user asked for, where a command has made `options` of that."""
     with Session(options) as session:
         session.open()
-        cases = select(session)
+        cases = session.select()
         settled = session.run(cases)
-        try:
-            with _progress(len(cases)) as advance:
-                for case, results in settled:
-                    advance(case.id, any(result.fails for result in results))
-        except KeyboardInterrupt:
-            print("\n".join(summary(session.finish(), options.out, session.tally.harness_errors)))
-            sys.exit(INTERRUPTED)
+        with contextlib.suppress(KeyboardInterrupt), _progress(len(cases)) as advance:
+            for case, results in settled:
+                advance(case.id, any(result.fails for result in results))
         run = session.finish()
-    print("\n".join(summary(run, options.out, session.tally.harness_errors)))
-    return run
+    print("\n".join(summary_lines(run, typed or options, session.tally.harness_errors)))
+    return (run.exit_status or 0) if run.complete else INTERRUPTED
 
 
 @contextlib.contextmanager

@@ -1,15 +1,25 @@
 """The closing summary of a run, for the command line and pytest alike."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import get_args
 
-from tfparity.results.records import Finding, Result, Run, Verdict
+from tfparity.engine.options import Options
+from tfparity.errors import SetupError
+from tfparity.reports import outline
+from tfparity.reports.markup import visible
+from tfparity.results.records import Finding, Result, Run
 
 IN_FULL = 25
 FEW = 8
 
+_HEADINGS = {
+    "new": "Findings that fail the run",
+    "known": "Known findings (they do not fail the run)",
+    "cores": "Differences between core versions (not held against the binding)",
+    "reference": "The reference's own faults (they do not fail the run)",
+}
 _STANDINGS = {
     "new": "NEW",
     "changed": "CHANGED from the known finding",
@@ -24,19 +34,22 @@ _MEANINGS = {
     "crash": "the process died",
     "timeout": "it hung",
     "flaky": "varies from run to run",
-    "unsupported": "the binding has no such API, so nothing was compared",
-    "harness-error": "tfparity's own fault",
+    "unsupported": "nothing was compared, such as for want of an API",
+    "harness-error": "a fault of tfparity or of the case",
 }
 
 
-def summary(run: Run, out: Path, harness_errors: Sequence[Result] = ()) -> list[str]:
-    sections = (_findings(run, out), _errors(harness_errors), _table(run), _remarks(run), _closing(run, out))
-    return [printable(line) for section in map(list, sections) if section for line in ("", *section)]
+def summary_lines(run: Run, options: Options, harness_errors: Sequence[Result]) -> list[str]:
+    findings = (_findings(section, options.out) for section in reversed(outline.sections(run)))
+    parts = (*findings, _errors(harness_errors), _table(run), _remarks(run), _closing(run, options))
+    return [visible(line) for part in map(list, parts) if part for line in ("", *part)]
 
 
-def printable(text: str) -> str:
-    """Keeps a binding's or a user's text from steering the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+def summary(run: Run, out: Path, harness_errors: Sequence[Result]) -> list[str]:
+    return summary_lines(run, Options(out=out), harness_errors)
+
+
+printable = visible
 
 
 def result_lines(result: Result) -> Iterator[str]:
@@ -47,28 +60,18 @@ def result_lines(result: Result) -> Iterator[str]:
         yield f"  layer: {result.layer}" + (f" ({result.evidence})" if result.evidence else "")
 
 
-def _findings(run: Run, out: Path) -> Iterator[str]:
-    asked = {target.id for target in run.targets}
-    held = [f for f in run.findings if f.target in asked and (f.fails or f.layer != "core-version")]
-    known = [f for f in held if not f.fails]
-    groups = {
-        "The reference's own faults (not asked for, so they fail nothing)": [
-            f for f in run.findings if f.target not in asked
-        ],
-        "Differences between core versions (not held against the binding)": [
-            f for f in run.findings if f.target in asked and f not in held
-        ],
-        "Known findings (they do not fail the run)": sorted(known, key=lambda f: bool(f.upstream)),
-        "Findings that fail the run": [f for f in held if f.fails],
-    }
-    for heading, findings in groups.items():
-        if findings:
-            yield f"{heading}:"
-        for index, finding in enumerate(findings):
-            in_full = index < IN_FULL if finding.fails else finding in known and (finding.upstream or len(known) <= FEW)
-            yield from _finding(finding, out) if in_full else [f"  {finding.id} on {finding.target}: {finding.title}"]
-        if findings:
-            yield ""
+def _findings(section: outline.Section, out: Path) -> Iterator[str]:
+    """What matters most comes last, where a terminal leaves it in view."""
+    yield f"{_HEADINGS[section.key]}:"
+    findings = section.findings
+    if section.key == "known":
+        findings = sorted(findings, key=lambda finding: bool(finding.upstream))
+    for index, finding in enumerate(findings):
+        noteworthy = section.key == "known" and (finding.upstream or len(findings) <= FEW)
+        if noteworthy or (finding.fails and index < IN_FULL):
+            yield from _finding(finding, out)
+        else:
+            yield f"  {finding.id} on {finding.target}: {finding.title}"
 
 
 def _finding(finding: Finding, out: Path) -> Iterator[str]:
@@ -92,7 +95,7 @@ def _table(run: Run) -> Iterator[str]:
     totals = {
         target.id: sum(map(Counter, run.counts.get(target.id, {}).values()), Counter[str]()) for target in run.targets
     }
-    verdicts = [verdict for verdict in get_args(Verdict) if any(counts[verdict] for counts in totals.values())]
+    verdicts = [verdict for verdict in outline.VERDICTS if any(counts[verdict] for counts in totals.values())]
     if not verdicts:
         return
     rows = [["target", "core", *verdicts]]
@@ -113,24 +116,25 @@ def _remarks(run: Run) -> Iterator[str]:
         )
     if run.reference and (asked := run.reference_cached + run.reference_live):
         yield f"Reference {run.reference.id}: {run.reference_cached:,} of {asked:,} answers came from the cache."
-    yield from (f"Note: {note}." for note in run.notes)
+    yield from (f"Note: {note.removesuffix('.')}." for note in run.notes)
     for entry in run.not_run:
         yield f"NOT RUN: {entry.target}: " + entry.reason.replace("\n", "\n  ")
 
 
-def _closing(run: Run, out: Path) -> Iterator[str]:
+def _closing(run: Run, options: Options) -> Iterator[str]:
     failing = sum(finding.fails for finding in run.findings)
     known = sum(f.known and any(f.target == target.id for target in run.targets) for f in run.findings)
     if not run.complete:
         yield "PARTIAL: the run was stopped early. The results so far are kept."
-    if run.exit_status == 3:
+    if run.exit_status == SetupError.exit_status:
         yield "FAILED: something that was asked for could not run; see above."
-    elif run.complete and {suite for suites in run.counts.values() for suite in suites} == {"model"}:
+    elif options.any_difference_fails:
         yield "FAILED: the model does not behave alike everywhere." if failing else "PASSED: the answers agree."
+    elif failing and options.no_known:
+        yield f"FAILED: {outline.plural(failing, 'finding')}; with --no-known, each counts as new."
     elif failing:
-        yield f"FAILED: {failing} new or changed finding(s). `tfparity accept {out}` records them as known."
+        accept = ["tfparity", "accept", str(options.out), *(["--known", str(options.known)] if options.known else [])]
+        yield f"FAILED: {outline.plural(failing, 'new or changed finding')}. To record as known: {shlex.join(accept)}"
     elif run.complete:
-        yield "PASSED: nothing new." + f" {known} finding(s) are known already, so they do not fail the run." * bool(
-            known
-        )
-    yield f"Report: {out / 'report.html'}"
+        yield "PASSED: nothing new" + (f", and {outline.plural(known, 'known finding')}." if known else ".")
+    yield f"Report: {options.out / 'report.html'}"

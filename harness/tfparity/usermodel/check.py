@@ -1,6 +1,5 @@
 """One check of a user's model, from the request to a finished result folder."""
 
-import signal
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from tfparity.engine.session import Session
 from tfparity.errors import UsageError
 from tfparity.execution.host import SHARED_PATHS
 from tfparity.results.records import NotRun, Run
-from tfparity.terminal.summary import summary
+from tfparity.terminal.summary import summary_lines
 from tfparity.usermodel import costs, supplied
 from tfparity.usermodel.explaining import explained
 from tfparity.usermodel.invented import STYLES, shapes
@@ -31,7 +30,6 @@ _TITLE = "The model does not give the answers that it gives in Python"
 
 
 def check(request: Request, options: Options) -> Run:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     given = supplied.read(request.inputs) if request.inputs else None
     with tempfile.TemporaryDirectory(prefix="tfparity-model-") as scratch, Session(options) as session:
         SHARED_PATHS.extend(dict.fromkeys([request.model, request.against or request.model, Path(scratch)]))
@@ -44,7 +42,7 @@ def check(request: Request, options: Options) -> Run:
             raise UsageError("--against gives Python the other copy, so choose java or dotnet with --binding")
         session.open()
         run = _run(session, request, given, Path(scratch))
-    print("\n".join(summary(run, options.out, session.tally.harness_errors)))
+    print("\n".join(summary_lines(run, options, session.tally.harness_errors)))
     return run
 
 
@@ -101,7 +99,7 @@ def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | Non
 
 def _case(name: str, plans: dict[str, Plan], request: Request, across_devices: bool) -> Case:
     def planned(_: object) -> list[Variant]:
-        return variants(plans[name], request, across_devices) if name in plans else []
+        return list(variants(plans[name], request, across_devices)) if name in plans else []
 
     return Case(name, planned, _TITLE, SUITE, cause="model-outputs")
 
