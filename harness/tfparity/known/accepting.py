@@ -1,18 +1,17 @@
 """Writes a run's findings into a known-findings file, keeping its comments and all that did not run."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import tomlkit
-from msgspec import Struct
+from msgspec import Struct, convert, structs
 
-from tfparity.errors import UsageError
 from tfparity.judge.symptoms import same_symptom
-from tfparity.known.file import FORMAT, Results, parse, read_text
+from tfparity.known.baseline import held_to, load_shipped
+from tfparity.known.editing import Block, Document
+from tfparity.known.file import Compared, Entry, KnownFile, Results
 from tfparity.results.folder import load_run, read_results
-from tfparity.results.records import FAILING, Finding, Result, TargetInfo
+from tfparity.results.records import FAILING, Result, TargetInfo
 from tfparity.results.tally import Tally
 
 
@@ -28,73 +27,89 @@ class _Ran(Struct):
 
 def accept(folder: Path, path: Path) -> list[str]:
     """Returns a line for each finding that was added, changed or removed."""
-    run = load_run(folder)
-    text = read_text(path) if path.exists() else f"format = {FORMAT}\n\n"
-    parse(text, path)
-    document = tomlkit.parse(text)
+    run, document = load_run(folder), Document(path)
     ran = {target.id: _Ran(Counter(), Counter(), set(), []) for target in run.targets}
+    suites = set()
     for result in read_results(folder):
+        suites.add(result.suite)
         if side := ran.get(result.target):
             (side.unsupported if result.verdict == "unsupported" else side.compared)[result.case_id] += 1
             if result.verdict == "harness-error":
                 side.spoiled.add(result.case_id)
             elif result.verdict in FAILING and not result.joins:
                 side.failing.append(result)
+    files = [*load_shipped(sorted(suites)), document.stored]
     changes = []
     for target in run.targets:
-        changes += [f"{change} on {target.id}" for change in _accept_findings(document, target, ran[target.id])]
-        _accept_counts(document, target, ran[target.id])
-        if spoiled := ran[target.id].spoiled:
-            changes.append(f"left out {len(spoiled)} case(s) with a harness error on {target.id}")
-    final = path.resolve()
-    try:
-        partial = final.with_name(f".{final.name}.partial")
-        partial.write_text(tomlkit.dumps(document).replace("\n\n\n", "\n\n"), encoding="utf-8")
-        partial.replace(final)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from error
+        side = ran[target.id]
+        found = _with_races(_found(target, side), files, target, side)
+        changes += [f"{change} on {target.id}" for change in _accept_findings(document, target, found, side)]
+        _accept_counts(document, target, side)
+        if side.spoiled:
+            changes.append(f"left out {len(side.spoiled)} case(s) with a harness error on {target.id}")
+    document.save()
     return changes
 
 
-def _section(document: Any, name: str) -> Any:
-    if not document.get(name):
-        document[name] = tomlkit.aot()
-    return document[name]
+def _about(record: Entry | Compared, target: TargetInfo) -> bool:
+    return (record.binding, record.device) == (target.binding, target.device)
 
 
-def _about(table: Any, target: TargetInfo) -> bool:
-    return (table["binding"], table.get("device", "cpu")) == (target.binding, target.device)
-
-
-def _accept_findings(document: Any, target: TargetInfo, ran: _Ran) -> Iterator[str]:
-    entries = _section(document, "finding")
-    cases = set(ran.cases())
-    failing = [result for result in ran.failing if result.case_id in cases]
-    findings = {finding.id: finding for finding in Tally(failing).findings()}
-    found: dict[str, Results] = {}
-    for result in failing:
-        found.setdefault(result.finding or "", {}).setdefault(result.case_id, {})[result.variant] = result.symptom
+def _found(target: TargetInfo, ran: _Ran) -> dict[str, Entry]:
+    """The entries that this run alone would make."""
+    failing = [result for result in ran.failing if result.case_id not in ran.spoiled]
     racy = {result.finding for result in failing if result.verdict == "flaky"}
-    current = {entry["id"]: entry for entry in entries if _about(entry, target) and target.version in entry["versions"]}
-    for name in current | findings:
-        entry, finding = current.get(name), findings.get(name)
-        before: Results = entry["results"].unwrap() if entry else {}
-        flaky = name in racy or bool(entry and entry.get("flaky"))
-        results = _merged(before, found.get(name, {}), cases, flaky)
-        if entry and results == before and flaky == entry.get("flaky", False):
+    place = {"binding": target.binding, "versions": [target.version], "device": target.device, "results": {}}
+    found = {}
+    for finding in Tally(failing).findings():
+        said = {name: getattr(finding, name) for name in ("id", "title", "layer", "evidence", "upstream")}
+        found[finding.id] = convert(said | place | {"flaky": finding.id in racy}, Entry)
+    for result in failing:
+        found[result.finding or ""].results.setdefault(result.case_id, {})[result.variant] = result.symptom
+    return found
+
+
+def _with_races(found: dict[str, Entry], files: list[KnownFile], target: TargetInfo, ran: _Ran) -> dict[str, Entry]:
+    """What we write hides the shipped files and earlier releases, so their races must come along, seen or not."""
+    known = held_to(files, target.binding, target.version, target.device)
+    for case in ran.cases():
+        for variant, (entry, symptom) in known[case].results.items() if case in known else ():
+            if entry.flaky:
+                own = found.get(entry.id) or structs.replace(entry, versions=(target.version,), results={})
+                own.results.setdefault(case, {}).setdefault(variant, symptom)
+                found[entry.id] = structs.replace(own, flaky=True)
+    return found
+
+
+def _accept_findings(document: Document, target: TargetInfo, found: dict[str, Entry], ran: _Ran) -> Iterator[str]:
+    cases = set(ran.cases())
+    relatives, current = defaultdict(list), {}
+    for block in document.findings:
+        if block.record:
+            relatives[block.record.id].append(block)
+            if _about(block.record, target) and target.version in block.record.versions:
+                current[block.record.id] = block
+    for name in current | found:
+        own, fresh = current.get(name), found.get(name)
+        entry = own.record if own else None
+        flaky = any(each and each.flaky for each in (entry, fresh))
+        results = _merged(entry.results if entry else {}, fresh.results if fresh else {}, cases, flaky)
+        if entry and (results, flaky) == (entry.results, entry.flaky):
             continue
         yield f"{'changed' if entry and results else 'added' if results else 'removed'} {name}"
-        relatives = [other for other in entries if other["id"] == name]
-        if entry and len(entry["versions"]) == 1 and results:
-            entry["results"] = results
-            entry.update(({"flaky": True} if flaky else {}) | (_attribution(finding) if finding else {}))
-            continue
-        if entry:
-            entry["versions"].remove(target.version)
-            if not entry["versions"]:
-                del entries[next(index for index, other in enumerate(entries) if other is entry)]
+        # What a reviewer wrote for one release holds for the next.
+        model = entry or next((block.record for block in relatives[name]), fresh)
+        assert model is not None
+        new = structs.replace(model, versions=(target.version,), results=results, flaky=flaky)
+        if fresh:
+            new = structs.replace(new, device=fresh.device, layer=fresh.layer, evidence=fresh.evidence)
+        if own and entry:
+            others = tuple(version for version in entry.versions if version != target.version)
+            own.record = structs.replace(entry, versions=others) if others else new if results else None
+            if not others:
+                continue
         if results:
-            _add(entries, relatives, target, finding, results, flaky)
+            _add(document, relatives[name], new)
 
 
 def _merged(before: Results, found: Results, ran: set[str], flaky: bool) -> Results:
@@ -107,33 +122,21 @@ def _merged(before: Results, found: Results, ran: set[str], flaky: bool) -> Resu
     return merged
 
 
-def _attribution(finding: Finding) -> dict[str, str]:
-    return {"layer": finding.layer, "evidence": finding.evidence}
-
-
-def _add(
-    entries: Any, relatives: list[Any], target: TargetInfo, finding: Finding | None, results: Results, flaky: bool
-) -> None:
-    for other in relatives:
-        same = other["versions"] and other["results"].unwrap() == results and other.get("flaky", False) == flaky
-        if same and _about(other, target) and (not finding or other.get("layer") == finding.layer):
-            other["versions"].append(target.version)
+def _add(document: Document, relatives: list[Block[Entry]], new: Entry) -> None:
+    """Releases with the same results share an entry."""
+    for block in relatives:
+        shared = ("binding", "device", "results", "flaky", "layer")
+        if block.record and all(getattr(block.record, name) == getattr(new, name) for name in shared):
+            block.record = structs.replace(block.record, versions=block.record.versions + new.versions)
             return
-    fields: dict[str, Any] = {"id": finding.id, "title": finding.title, "upstream": finding.upstream} if finding else {}
-    # What a reviewer wrote for one release holds for the next.
-    fields |= {name: value for other in relatives[:1] for name, value in other.unwrap().items() if name != "results"}
-    fields |= {"binding": target.binding, "versions": [target.version], "device": target.device, "flaky": flaky}
-    fields |= (_attribution(finding) if finding else {}) | {"results": results}
-    entries.append(tomlkit.item({name: value for name, value in fields.items() if value}))
+    document.findings.append(Block(new))
 
 
-def _accept_counts(document: Any, target: TargetInfo, ran: _Ran) -> None:
-    sections = _section(document, "compared")
-    counts = {case: [ran.compared[case], ran.unsupported[case]] for case in ran.cases()}
-    for section in sections:
-        if _about(section, target) and section["version"] == target.version:
-            before = section["cases"].unwrap()
-            section["cases"].update({case: pair for case, pair in counts.items() if before.get(case) != pair})
+def _accept_counts(document: Document, target: TargetInfo, ran: _Ran) -> None:
+    counts = {case: (ran.compared[case], ran.unsupported[case]) for case in ran.cases()}
+    for block in document.compared:
+        if block.record and _about(block.record, target) and block.record.version == target.version:
+            block.record = structs.replace(block.record, cases=block.record.cases | counts)
             return
     fields = {"binding": target.binding, "version": target.version, "device": target.device, "cases": counts}
-    sections.append(tomlkit.item(fields))
+    document.compared.append(Block(convert(fields, Compared)))

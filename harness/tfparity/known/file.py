@@ -1,7 +1,7 @@
 """The known-findings file. `docs/known-findings.md` describes the format."""
 
+import contextlib
 import hashlib
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -20,41 +20,38 @@ _PARSED_QUICKLY = 20_000
 
 Binding = Literal["python", "java", "dotnet"]
 Device = Literal["cpu", "gpu", "cpu1"]
-Version = Annotated[str, Meta(pattern=r"^\d")]
+Version = Annotated[str, Meta(pattern=r"^\d|^unknown$")]
+"""A TensorFlow for Python that is used from its source tree declares none."""
 Results = dict[str, dict[str, str]]
 """Symptoms by case, then variant."""
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+    title: str = ""
     binding: Binding
     versions: tuple[Version, ...]
-    results: Results
     device: Device = "cpu"
-    title: str = ""
     layer: Layer = "unknown"
     evidence: str = ""
     upstream: str = ""
     note: str = ""
     flaky: bool = False
+    results: Results
 
 
-class Compared(Struct, frozen=True, forbid_unknown_fields=True):
+class Compared(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     binding: Binding
     version: Version
+    device: Device = "cpu"
     cases: dict[str, tuple[int, int]]
     """How many of each case's variants were compared, and how many were unsupported."""
-    device: Device = "cpu"
 
 
 class KnownFile(Struct, frozen=True, forbid_unknown_fields=True):
     format: int = FORMAT
     finding: tuple[Entry, ...] = ()
     compared: tuple[Compared, ...] = ()
-
-
-def version_order(version: str) -> tuple[int, ...]:
-    return tuple(int(part) for part in re.findall(r"\d+", version.partition("-")[0]))
 
 
 def read_text(path: Path) -> str:
@@ -88,6 +85,7 @@ def load(path: Path) -> KnownFile:
         return msgpack.decode(parsed.read_bytes(), type=KnownFile)
     except (OSError, msgspec.DecodeError):
         known = parse(text, path)
-        parsed.parent.mkdir(parents=True, exist_ok=True)
-        parsed.write_bytes(msgpack.encode(known))
+        with contextlib.suppress(OSError):  # Setting a binding up says what is wrong with the cache.
+            parsed.parent.mkdir(parents=True, exist_ok=True)
+            parsed.write_bytes(msgpack.encode(known))
         return known
