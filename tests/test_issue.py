@@ -1,5 +1,6 @@
 """`tfparity issue` and `tfparity findings`."""
 
+import re
 import socket
 
 import pytest
@@ -109,3 +110,9 @@ def test_the_findings_page_lists_known_and_new_alike_and_no_path(tmp_path):
     assert page.index("## tensorflow-java 1.1.0") < page.index("java-old") < page.index("## TensorFlow.NET")
     assert "dotnet-new" in page
     assert "/srv" not in page
+
+
+def test_what_building_the_reproducer_left_is_not_asked_for(tmp_path):
+    store(tmp_path, [result("ops/sum", "differs")], FILES | {"model/saved_model.pb": "graph"})
+    (tmp_path / "findings/java-sum/target").mkdir()
+    assert re.findall(r"the folder (\w+)", written(tmp_path, "java-sum")[1]) == ["model"]

@@ -1,7 +1,7 @@
 """`tfparity report`: shards, separate runs, and folders that are damaged or unfinished."""
 
 import pytest
-from stored_runs import DOTNET, JAVA, result, store
+from stored_runs import DOTNET, JAVA, PYTHON, result, store, target
 
 from tfparity.errors import UsageError
 from tfparity.reports.merge import report
@@ -101,3 +101,11 @@ def test_a_damaged_folder_is_named_and_keeps_its_report(tmp_path, name, damage, 
     with pytest.raises(UsageError, match=cause):
         report([tmp_path], tmp_path)
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_run_that_tests_the_reference_overrules_what_another_noted_of_it(tmp_path):
+    noted = [result(f"ops/{name}", "violates", PYTHON, fails=False) for name in "ab"]
+    java = store(tmp_path / "java", [result("ops/a"), *noted], targets=(target(JAVA),))
+    python = store(tmp_path / "python", [result("ops/a", "violates", PYTHON)])
+    run = report([java, python], tmp_path / "all")
+    assert [(finding.id, finding.fails) for finding in run.findings] == [("python-a", True), ("python-b", False)]

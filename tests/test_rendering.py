@@ -105,7 +105,7 @@ MIXED = [
 
 
 def test_findings_that_blame_no_binding_are_shown_apart(tmp_path):
-    sections = outline.sections(load_run(store(tmp_path, MIXED)))
+    sections = outline.sections(load_run(store(tmp_path, MIXED, targets=(target(JAVA), target(DOTNET)))))
     assert [(section.key, [finding.id for finding in section.findings]) for section in sections] == [
         ("new", ["dotnet-fresh", "java-mended"]),
         ("known", ["java-old"]),
@@ -165,3 +165,11 @@ def test_a_reproducer_path_cannot_lead_out_of_the_folder(tmp_path):
     report([folder], folder)
     assert (merged.findings[0].reproducer, merged.findings[0].verified) == (None, False)
     assert "not for the report" not in (folder / "report.html").read_text()
+
+
+def test_the_summary_which_is_posted_names_no_home_or_password(tmp_path):
+    failing = result("ops/a", "crash", "java@/home/kim/jars/cpu", message="cannot open /home/kim/m.pb")
+    missing = (NotRun("dotnet", "no answer from https://kim:pw@mirror.test"),)
+    summary = (rendered(tmp_path, [failing], not_run=missing) / "summary.md").read_text()
+    assert "/jars/cpu" in summary
+    assert "kim" not in summary

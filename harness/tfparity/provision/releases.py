@@ -59,6 +59,7 @@ JAVA = {
 DOTNET = {"0.150.0": Release("2.15.0", gpu_core="2.11.1")}
 
 TABLES = {"python": PYTHON, "java": JAVA, "dotnet": DOTNET}
+PRODUCTS = {"python": "TensorFlow for Python", "java": "tensorflow-java", "dotnet": "TensorFlow.NET"}
 DEFAULTS = {"python": "2.21.0", "java": "1.1.0", "dotnet": "0.150.0"}
 
 
@@ -72,3 +73,9 @@ def nearest(binding: str, version: str) -> Release:
     table = TABLES[binding]
     earlier = [listed for listed in table if numbers(listed)[:2] <= numbers(version)[:2]]
     return table.get(version) or table[earlier[-1] if earlier else next(iter(table))]
+
+
+def redist(version: str, gpu: bool) -> tuple[str, str]:
+    """The NuGet package with the native library for this release of TensorFlow.NET, and its version."""
+    release, package = nearest("dotnet", version), "SciSharp.TensorFlow.Redist"
+    return (f"{package}-Linux-GPU", release.gpu_core) if gpu else (package, release.core)

@@ -47,9 +47,9 @@ def attachments(folder: Path, finding: Finding) -> list[Attachment]:
 
 
 def data_folders(folder: Path, finding: Finding) -> list[str]:
-    """The folders beside the reproducer, such as a small model that it loads."""
+    """The models that the reproducer loads; other folders beside it come of the user's building it."""
     file = within(folder, finding.reproducer) if finding.reproducer else None
-    return sorted(path.name for path in file.parent.iterdir() if path.is_dir()) if file else []
+    return sorted(path.name for path in file.parent.glob("model*/")) if file else []
 
 
 def verification(finding: Finding) -> str:

@@ -7,19 +7,14 @@ from tfparity.reports.markup import one_line, visible
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # An underscore inside a word marks nothing up, and op names are full of them.
-_ACTIVE = re.compile(r"[<>&\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= |$)")
+_ACTIVE = re.compile(r"[<>&\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def text(raw: str) -> str:
     """One line, safe in a paragraph, a list item, a heading and a table cell."""
-    line = one_line(raw)
-    return _ACTIVE.sub(lambda found: _escaped(found, line), line)
-
-
-def _escaped(found: re.Match[str], line: str) -> str:
-    if found[0] in ".)" and not line[: found.start()].isdecimal():
-        return found[0]
-    return _ENTITIES.get(found[0], "\\" + found[0])
+    line = _ACTIVE.sub(lambda found: _ENTITIES.get(found[0], "\\" + found[0]), one_line(raw))
+    return _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
 def fenced(raw: str, language: str = "text") -> str:

@@ -73,12 +73,20 @@ def _require_all_shards(parts: Parts) -> None:
 
 
 def _results(parts: Parts) -> Iterator[Result]:
-    """A result that two separate runs share is kept once. Shards share none, so they need no memory."""
+    """A result that two separate runs share is kept once. Shards share none, so they need no memory.
+
+    What a run noted of a reference that it was not asked to test gives way to the run that was.
+    """
     may_overlap = len(parts) > 1 and not any(run.shard for run in parts.values())
     seen: dict[tuple[str, str], tuple[Path, Verdict, bool]] = {}
-    for source in parts:
+    incidental: dict[tuple[str, str], Result] = {}
+    for source, run in parts.items():
+        asked = {target.id for target in run.targets}
         for result in read_results(source):
             if may_overlap:
+                if result.target not in asked:
+                    incidental.setdefault((result.target, result.case), result)
+                    continue
                 own = source, result.verdict, result.fails
                 earlier = seen.setdefault((result.target, result.case), own)
                 if earlier[1:] != own[1:]:
@@ -89,6 +97,7 @@ def _results(parts: Parts) -> Iterator[Result]:
                 if earlier[0] != source:
                     continue
             yield result
+    yield from (result for key, result in incidental.items() if key not in seen)
 
 
 def _combined(parts: Parts, tally: Tally) -> Run:

@@ -37,7 +37,7 @@ def sections(run: Run) -> list[Section]:
         Section(
             "cores", "Differences between core versions", "The native libraries differ; no binding is at fault.", []
         ),
-        Section("reference", "The reference's own", "Python breaks an invariant here; this does not fail the run.", []),
+        Section("reference", "The reference's own", "It breaks an invariant here; this does not fail the run.", []),
     ]
     by_key = {section.key: section.findings for section in every}
     standings, layers = list(STANDINGS), list(LAYERS)
@@ -51,7 +51,7 @@ def _section_of(finding: Finding, run: Run) -> str:
         return "new"
     if finding.layer == "core-version":
         return "cores"
-    return "reference" if run.reference and finding.target == run.reference.id else "known"
+    return "known" if any(target.id == finding.target for target in run.targets) else "reference"
 
 
 def total(run: Run, *verdicts: Verdict) -> int:

@@ -25,15 +25,16 @@ _LITERAL_OR_COMMENT = re.compile(r"""(?m)"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*
 
 
 def scrub(text: str) -> str:
-    return _without_names(_without_places(text))
+    return _without_names(without_places(text))
 
 
 def scrub_source(code: str) -> str:
     """A user called `runner` or `tf` must not break the code, so names go only from its literals and comments."""
-    return _LITERAL_OR_COMMENT.sub(lambda found: _without_names(found[0]), _without_places(code))
+    return _LITERAL_OR_COMMENT.sub(lambda found: _without_names(found[0]), without_places(code))
 
 
-def _without_places(text: str) -> str:
+def without_places(text: str) -> str:
+    """Without secrets and private folders, but with the names that a person's own project may well show."""
     secrets = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name.upper())]
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from tfparity.reports import outline
 from tfparity.reports.markdown import document, table, text
+from tfparity.reports.privacy import without_places
 from tfparity.results.records import Finding, Run, Verdict
 
 ROWS = {"new": 30, "known": 20, "cores": 5, "reference": 5}
@@ -16,7 +17,7 @@ def summary(run: Run) -> str:
         f"# tfparity: {outline.headline(run)}",
         *(f"> **{_short(warning, 400)}**" for warning in outline.warnings(run)),
         outline.extent(run),
-        table(["Suite", *map(text, targets)], counts) if counts else "",
+        table(["Suite", *(_short(target, 200) for target in targets)], counts) if counts else "",
         *map(_section, outline.sections(run)),
         coverage_table(run, {}),
         "\n".join(f"- {_short(note, 300)}" for note in run.notes[:10]),
@@ -25,7 +26,7 @@ def summary(run: Run) -> str:
 
 
 def _short(raw: str, length: int) -> str:
-    return text(outline.clipped(raw, length))
+    return text(outline.clipped(without_places(raw), length))
 
 
 def _cell(counts: Mapping[Verdict, int]) -> str:
@@ -61,5 +62,7 @@ def upstream_link(finding: Finding) -> str:
 
 def coverage_table(run: Run, names: Mapping[str, str]) -> str:
     """`names` are Markdown to show in place of target ids."""
-    rows = [[names.get(target) or text(target), *map(text, rest)] for target, *rest in outline.coverage_rows(run)]
+    rows = [
+        [names.get(target) or _short(target, 200), *map(text, rest)] for target, *rest in outline.coverage_rows(run)
+    ]
     return f"## Coverage\n\n{table(outline.COVERAGE_COLUMNS, rows)}" if rows else ""

@@ -2,17 +2,17 @@
 
 from msgspec import Struct
 
+from tfparity.provision.releases import PRODUCTS
 from tfparity.reports.markdown import document
 from tfparity.results.records import TargetInfo
 
 CORE = "tensorflow/tensorflow"
 REPOSITORIES = {"python": CORE, "java": "tensorflow/java", "dotnet": "SciSharp/TensorFlow.NET"}
-_PRODUCTS = {"python": "TensorFlow for Python", "java": "tensorflow-java", "dotnet": "TensorFlow.NET"}
 
 
 def product_name(target: TargetInfo) -> str:
     """For strangers, in place of its id, which for an own build holds a path."""
-    return f"{_PRODUCTS.get(target.binding, target.binding)} {target.version}"
+    return f"{PRODUCTS.get(target.binding, target.binding)} {target.version}"
 
 
 class Draft(Struct, frozen=True):
