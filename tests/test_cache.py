@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -126,3 +127,38 @@ def test_clear_removes_what_is_named_and_never_a_users_file(cache, tfparity):
     assert tfparity("cache", "clear").status == 0
     assert not new.exists() and not python.exists()
     assert all(file.read_text() == "mine" for file in theirs)
+
+
+def test_no_lock_outlasts_its_entry(cache, tfparity):
+    with pytest.raises(ZeroDivisionError):
+        store.entry("java/broken", 1, str, lambda folder: 1 / 0, str)
+    make()
+    tfparity("cache", "clear")
+    assert not list(cache.glob("java/*"))
+
+
+def test_builders_that_fail_still_take_turns():
+    inside, most = [], []
+
+    def build(folder):
+        inside.append(folder)
+        time.sleep(0.002)
+        most.append(len(inside))
+        inside.pop()
+        raise SetupError("no")
+
+    def attempt(_):
+        with pytest.raises(SetupError):
+            store.entry("java/broken", 1, str, build, str)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(attempt, range(40)))
+    assert set(most) == {1}
+
+
+def test_a_mirrors_password_is_left_out_of_the_error(tmp_path):
+    python = tmp_path / "python"
+    python.write_text("#!/bin/sh\necho 'error: no answer from https://kim:p@ss@mirror.test/simple'; exit 1")
+    python.chmod(0o755)
+    with pytest.raises(SetupError, match=r"from https://\[secret\]@mirror.test/simple"):
+        install(Spec("python", path=str(python)))

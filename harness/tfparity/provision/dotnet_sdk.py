@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tfparity.errors import SetupError, UsageError
 from tfparity.provision import conda
-from tfparity.provision.releases import DOTNET, nearest
+from tfparity.provision.releases import DOTNET, redist
 from tfparity.provision.tools import ToolError, ask, run
 
 OLDEST = 8
@@ -40,12 +40,8 @@ def find() -> tuple[Path, int]:
 
 
 def publish_release(version: str, gpu: bool, folder: Path) -> Path:
-    release = nearest("dotnet", version)
-    properties = {
-        "TensorFlowNetVersion": version,
-        "RedistPackage": f"SciSharp.TensorFlow.Redist{'-Linux-GPU' if gpu else ''}",
-        "RedistVersion": release.gpu_core if gpu else release.core,
-    }
+    package, core = redist(version, gpu)
+    properties = {"TensorFlowNetVersion": version, "RedistPackage": package, "RedistVersion": core}
     _require_source(version, folder)
     try:
         return _publish(f"fetching TensorFlow.NET {version} with NuGet", folder, NUGET_CURE, properties)

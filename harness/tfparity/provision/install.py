@@ -2,6 +2,7 @@
 
 import importlib
 import platform
+import re
 
 from tfparity.errors import SetupError
 from tfparity.locations import cache_root
@@ -37,6 +38,10 @@ def fetch(spec: Spec, device: str) -> Install:
         from tfparity.provision.cuda import with_cuda
 
         return with_cuda(installed)
+    except SetupError as error:
+        # A tool may quote a mirror's address with its password, and this text goes into every report.
+        error.args = (re.sub(r"(?<=://)[^/\s]+@", "[secret]@", str(error)),)
+        raise
     except OSError as error:
         raise SetupError(
             f"cannot set up {spec}: {error}\n"
