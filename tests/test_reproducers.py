@@ -1,8 +1,15 @@
 import contextlib
+import os
+import select
 import shutil
+import signal
+import subprocess
+import sys
 import tempfile
+import time
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,10 +25,13 @@ from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.reproduce import toolchain, transcript
 from tfparity.reproduce.findings import reproduce
+from tfparity.reproduce.printing import dotnet
+from tfparity.reproduce.printing.tidying import Style
+from tfparity.reproduce.printing.tree import grow
 from tfparity.reproduce.records import Candidate, Exhibit
 from tfparity.results.records import Finding, Result
 from tfparity.suites.seeds import aliasing, inner_fetch
-from tfparity.target import Target
+from tfparity.target import Install, Spec, Target
 
 HOSTILE = '"\\u000a */ `x` <b> {0} \\ \n\r\x00\u2028 coding: utf-7 é😀'
 
@@ -71,14 +81,14 @@ def hostile_text():
     return t.variant()
 
 
-def repeated_update(repeats=1):
+def repeated_update(repeats=1, wanted=4.0):
     """Wrong on purpose: five updates do not give four."""
     t = Scenario()
     t.repeats = repeats
     variable = t.variable(0.0)
     with t.repeat(5):
         t.update(variable, "add", 1.0)
-    t.expect_equal(t.observe("total", t.read(variable)), 4.0)
+    t.expect_equal(t.observe("total", t.read(variable)), wanted)
     return t.variant()
 
 
@@ -99,7 +109,7 @@ def in_java(lanes):
     return reproduced(
         lanes("java"),
         lanes("python"),
-        HOSTILE,
+        f"a{'漢' * 30} {HOSTILE}",
         aliasing=variant_of(aliasing.writing_to_a_fetched_variable_leaves_the_graph_alone, "ref/plain"),
         junit=variant_of(aliasing.the_reporters_test, ""),
         large=gradient_of("LogSoftmax", np.linspace(0, 1, 60, dtype="float32").reshape(3, 4, 5)),
@@ -183,8 +193,54 @@ def test_a_second_run_uses_no_worker_or_compiler(lanes, tmp_path):
     assert reproduce([structs.replace(first, lane=None)], lanes("python")) == made
 
     shutil.rmtree(tmp_path / "reproducers")
-    with pytest.raises(AttributeError):
-        reproduce([structs.replace(first, lane=None)], lanes("python"))
+    assert reproduce([structs.replace(first, lane=None)], lanes("python")) != made
+
+
+def test_a_changed_expectation_is_not_served_the_old_reproducer(lanes, tmp_path):
+    python = lanes("python")
+    for wanted in (4.0, 6.0):
+        changed = cached_in(tmp_path, exhibit("loop", repeated_update(wanted=wanted), python, python))
+        (made,) = reproduce([changed], python).values()
+        assert f"expected: float32 [] [{wanted}]" in made.files["repro.py"]
+
+
+def test_a_slip_in_making_reproducers_costs_only_them(lanes, tmp_path):
+    python = lanes("python")
+    broken = structs.replace(cached_in(tmp_path, exhibit("loop", repeated_update(), python, python)), lane=None)
+    (made,) = reproduce([broken], python).values()
+    assert (made.verified, made.contradicted) == (False, False)
+    assert "AttributeError" in made.reason
+
+
+def test_a_project_for_the_gpu_names_the_native_package_that_provisioning_uses():
+    target = Target(Install(Spec("dotnet", "0.150.0"), "0.150.0", "", "", ""), "gpu")
+    project = dotnet.Language(target, grow([], {}), Style(True, False)).project()["Repro.csproj"]
+    assert '"SciSharp.TensorFlow.Redist-Linux-GPU" Version="2.11.1"' in project
+
+
+HANGING = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from tfparity.reproduce import toolchain
+from tfparity.target import Install, Spec, Target
+
+target = Target(Install(Spec("python"), "", "", "", ""), "cpu")
+built = toolchain.Built(("sh", "-c", 'exec sleep 600 >"$0"', sys.argv[1]))
+with ThreadPoolExecutor() as pool:
+    pool.submit(toolchain.run, target, built, 600).result()
+"""
+
+
+@pytest.mark.parametrize("stop", [lambda pid: os.kill(pid, signal.SIGKILL), lambda pid: os.killpg(pid, signal.SIGTERM)])
+def test_a_hanging_reproducer_ends_with_the_run(tmp_path, stop):
+    os.mkfifo(tmp_path / "alive")
+    command, variables = [sys.executable, "-c", HANGING, tmp_path / "alive"], os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=variables, start_new_session=True) as run, (tmp_path / "alive").open() as alive:
+        while len(psutil.Process(run.pid).children()) < 2:
+            time.sleep(0.01)
+        time.sleep(0.1)
+        stop(run.pid)
+        assert select.select([alive], [], [], 30)[0]
 
 
 def test_the_toolchain_tells_errors_statuses_and_hangs_apart(lanes, tmp_path):

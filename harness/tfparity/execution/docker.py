@@ -21,11 +21,11 @@ from requests import RequestException
 from tfparity.errors import SetupError, UsageError
 from tfparity.execution.host import HOST_LOG, SHARED_PATHS, Process
 from tfparity.execution.host import environment as worker_environment
-from tfparity.execution.images import ERROR_PREFIX, ensure_image
+from tfparity.execution.images import ensure_image
 from tfparity.locations import PACKAGE
 from tfparity.provision import dotnet, java, store
 from tfparity.provision.install import require_machine
-from tfparity.provision.progress import busy
+from tfparity.provision.progress import ERROR_PREFIX, busy
 from tfparity.target import Install, Spec, Target
 
 LABEL = "tfparity.worker"

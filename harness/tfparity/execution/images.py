@@ -11,12 +11,10 @@ from tfparity.errors import SetupError
 from tfparity.locations import PACKAGE, cache_root, project
 from tfparity.provision import store
 from tfparity.provision.locks import locked
-from tfparity.provision.progress import busy, progress
+from tfparity.provision.progress import ERROR_PREFIX, busy, progress
 from tfparity.target import Spec
 
 REPOSITORY = "tfparity-workers"
-ERROR_PREFIX = "tfparity: error: "
-"""How our own code reports a failure from inside an image."""
 BUILD_OUTPUT = {"target", "bin", "obj"}
 
 

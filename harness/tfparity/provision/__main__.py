@@ -9,6 +9,7 @@ from msgspec import json
 from tfparity.errors import TfparityError, UsageError
 from tfparity.provision import cuda, dotnet_sdk, java
 from tfparity.provision.install import fetch
+from tfparity.provision.progress import ERROR_PREFIX
 from tfparity.provision.releases import DEFAULTS, nearest
 from tfparity.provision.specs import VERSION, parse_spec
 from tfparity.target import DEVICES
@@ -41,5 +42,5 @@ if __name__ == "__main__":
     try:
         main()
     except TfparityError as error:
-        print(f"tfparity: error: {error}", file=sys.stderr)
+        print(f"{ERROR_PREFIX}{error}", file=sys.stderr)
         sys.exit(error.exit_status)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 HEARTBEAT = 20
+ERROR_PREFIX = "tfparity: error: "
+"""How our own code reports a failure from inside an image."""
 
 
 def progress(text: str) -> None:

@@ -8,8 +8,10 @@ from pathlib import Path
 from msgspec import Struct, json, structs
 
 from tfparity.errors import TfparityError
+from tfparity.provision.progress import ERROR_PREFIX
 from tfparity.reproduce import toolchain
-from tfparity.reproduce.toolchain import Built, Ran, Source
+from tfparity.reproduce.processes import Ran
+from tfparity.reproduce.toolchain import Built, Source
 from tfparity.target import Target
 
 REQUEST = "request.json"
@@ -59,4 +61,4 @@ if __name__ == "__main__":
     try:
         _serve(Path(sys.argv[1]))
     except TfparityError as error:
-        sys.exit(f"tfparity: error: {error}")
+        sys.exit(f"{ERROR_PREFIX}{error}")

@@ -3,9 +3,10 @@
 import importlib
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tfparity.program import Array, Outcome
+from tfparity.provision.releases import PRODUCTS
 from tfparity.reproduce import transcript
 from tfparity.reproduce.printing.printer import Printer, Script
 from tfparity.reproduce.printing.tidying import Style, tidy
@@ -16,7 +17,6 @@ from tfparity.worker.recording.events import Folder, Show, decode_event
 
 RACE_ROUNDS = 50
 CHECK = "check.py"
-_PRODUCTS = {"python": "TensorFlow", "java": "tensorflow-java", "dotnet": "TensorFlow.NET"}
 
 
 class Draft(Struct, frozen=True):
@@ -78,22 +78,27 @@ def _draft(
     finished: bool = True,
 ) -> Draft:
     if recorded.status in ("unsupported", "harness-error"):
-        raise Inexpressible(f"recording it ended as {recorded.status}: {recorded.detail.strip().splitlines()[-1]}")
+        last = recorded.detail.strip().rpartition("\n")[2]
+        raise Inexpressible(f"recording it ended as {recorded.status}: {last}")
     events = list(map(decode_event, recorded.trace))
     shows = {event.label: event for event in events if isinstance(event, Show)}
     if missing := [label for label in labels if label not in shows]:
         raise Inexpressible(f"the recorded run did not observe {missing[0]}")
-    tree = grow(events, transcript.captions(labels, culprit, finished))
-    tidy(tree, style, finished and bool(labels))
-    printer: Printer = importlib.import_module(f"tfparity.reproduce.printing.{target.binding}").Language(
-        target, tree, style
-    )
-    running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {printer.command}"
-    source = printer.source(Script((*script.comments, running), script.expected, script.closing, script.rounds))
+    language = importlib.import_module(f"tfparity.reproduce.printing.{target.binding}").Language
+    running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {language.command}"
+    try:
+        tree = grow(events, transcript.captions(labels, culprit, finished))
+        tidy(tree, style, finished and bool(labels))
+        printer: Printer = language(target, tree, style)
+        source = printer.source(structs.replace(script, comments=(*script.comments, running)))
+    except Inexpressible:
+        raise
+    except Exception as slip:  # It must not cost the other findings their reproducers.
+        raise Inexpressible(f"tfparity failed to print it: {slip!r}") from slip
     folders = [event for event in events if isinstance(event, Folder)]
     data = {f"{folder.name}/{path}": content for folder in folders for path, content in folder.files.items()}
     return Draft(printer.file, {printer.file: source, **printer.project()}, shows, data, tuple(f.name for f in folders))
 
 
 def _product(target: Target) -> str:
-    return f"{_PRODUCTS[target.binding]} {target.install.version}"
+    return f"{PRODUCTS[target.binding]} {target.install.version}"

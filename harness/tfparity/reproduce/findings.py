@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, msgpack
 
+from tfparity.cases.records import Equal, Variant
 from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.program import encode
@@ -34,8 +35,9 @@ def _made(exhibits: list[Exhibit], reference: Lane, shelf: "_Shelf") -> dict[str
 
     try:
         made = make(exhibits, reference)
-    except (SetupError, OSError) as error:
-        reason = f"it could not be built here: {str(error).splitlines()[0]}"
+    except Exception as error:  # It must not cost the run its reports.
+        cause = str(error).partition("\n")[0] if isinstance(error, SetupError | OSError) else repr(error)
+        reason = f"it could not be built here: {cause}"
         return {exhibit.finding.id: Reproduction(reason=reason) for exhibit in exhibits}
     for exhibit, (reproduction, candidate) in zip(exhibits, made, strict=True):
         shelf.keep(exhibit, exhibit.candidates if candidate is None else [candidate], reproduction)
@@ -70,5 +72,11 @@ class _Shelf:
             partial.replace(self._file(exhibit, candidates))
 
     def _file(self, exhibit: Exhibit, candidates: Sequence[Candidate]) -> Path:
-        key = [(each.variant.program, each.result.symptom) for each in candidates]
+        key = [(each.variant.program, each.result.symptom, _demands(each.variant)) for each in candidates]
         return self._folder / hashlib.sha256(encode((self._setting, exhibit.finding.title, key))).hexdigest()
+
+
+def _demands(variant: Variant) -> object:
+    """What the case asks of its program, which the reproducer prints and is verified by."""
+    wanted = [each if isinstance(each, Equal) else (each.label, each.wanted) for each in variant.invariants]
+    return wanted, variant.tolerance, sorted(variant.uncompared), variant.repeats

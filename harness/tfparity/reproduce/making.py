@@ -102,8 +102,6 @@ def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: S
                 drafts += [] if draft in drafts else [draft]
             except Inexpressible as obstacle:
                 work.reason = work.reason or str(obstacle)
-            except Exception as slip:  # It must not cost the run its results.
-                work.reason = work.reason or f"tfparity failed to print it: {slip!r}"
         return drafts
 
     for index, (candidate, original) in enumerate(specimens):
@@ -124,7 +122,7 @@ def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: S
 def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built], folder: Path, reference: Lane) -> None:
     compiled = [(draft, built) for draft, built in zip(attempt.drafts, builds, strict=True) if built.command]
     if not compiled:
-        work.reason = work.reason or f"it does not compile: {builds[0].errors.splitlines()[0]}"
+        work.reason = work.reason or "it does not compile: " + builds[0].errors.partition("\n")[0]
         return
     (draft, built), specimen = compiled[0], attempt.specimen
     hangs = specimen.outcome.status == "timeout"

@@ -1,11 +1,6 @@
 """Compiles and runs standalone Java, C# or Python source against an install, with no harness or bridge."""
 
-import contextlib
 import os
-import re
-import resource
-import signal
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,10 +11,10 @@ from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.provision import store
 from tfparity.provision.releases import numbers
+from tfparity.reproduce.processes import Ran as Ran
+from tfparity.reproduce.processes import execute
 from tfparity.target import Install, Target
-from tfparity.worker.channel import log_tail
 
-OUTPUT_LIMIT = 1 << 20
 COMPILE_SECONDS = 900
 _COMPILERS = Path(__file__).parent / "compilers"
 
@@ -36,19 +31,6 @@ class Built(Struct, frozen=True):
     """Empty when it did not compile. The folder that it was built in must outlive its runs."""
     errors: str = ""
     """The compiler's messages."""
-
-
-class Ran(Struct, frozen=True):
-    status: int | None
-    """The exit status; None after a crash or a timeout."""
-    stdout: str
-    stderr: str
-    signal: str = ""
-    """What it crashed with, such as `SIGSEGV`, also when the JVM caught that and left by itself."""
-
-    @property
-    def timed_out(self) -> bool:
-        return self.status is None and not self.signal
 
 
 def build(install: Install, sources: Sequence[Source], folder: Path) -> list[Built]:
@@ -70,7 +52,7 @@ def run(target: Target, built: Built, timeout: float = 60.0, folder: Path | None
 
         return contained.run(target, built, timeout, folder)
     with tempfile.TemporaryDirectory(prefix="tfparity-") as empty:
-        return _execute(built.command, str(folder or empty), environment(target), timeout)
+        return execute(built.command, str(folder or empty), environment(target), timeout)
 
 
 def _python(install: Install, files: list[Path]) -> list[Built]:
@@ -130,7 +112,7 @@ def _link(files: list[Path], folder: Path) -> None:
 
 
 def _compile(install: Install, command: Sequence[str | Path]) -> None:
-    ran = _execute(command, None, install.environment, COMPILE_SECONDS)
+    ran = execute(command, None, install.environment, COMPILE_SECONDS)
     if ran.status != 0:
         cause = (ran.stderr or ran.stdout).strip()[:500] or ran.signal or "it took too long"
         raise SetupError(f"the compiler for {install.spec} did not run: {cause}")
@@ -140,36 +122,6 @@ def _built(file: Path, *command: str) -> Built:
     if (file.parent / "compiled").exists():
         return Built(command)
     return Built((), (file.parent / "errors").read_text(encoding="utf-8").replace(f"{file.parent}/", "").strip())
-
-
-def _execute(command: Sequence[str | Path], folder: str | None, variables: dict[str, str], timeout: float) -> Ran:
-    inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=inherited | variables,
-            stdin=subprocess.DEVNULL,
-            stdout=out,
-            stderr=err,
-            start_new_session=True,
-        )
-        status = None
-        try:
-            with contextlib.suppress(ProcessLookupError):
-                resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                status = process.wait(timeout)
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        stdout, stderr = log_tail(out.fileno(), OUTPUT_LIMIT), log_tail(err.fileno(), OUTPUT_LIMIT)
-    if status and (caught := re.search(r"(?m)^#  (SIG\w+) \(0x\w+\) at pc=", stdout)):
-        return Ran(None, stdout, stderr, caught[1])
-    if status is not None and status < 0:
-        return Ran(None, stdout, stderr, signal.Signals(-status).name)
-    return Ran(status, stdout, stderr)
 
 
 _BUILDERS = {"python": _python, "java": _java, "dotnet": _dotnet}

@@ -10,8 +10,8 @@ from tfparity.judge.verdict import ERROR, judge
 from tfparity.program import Failure, Seen
 from tfparity.reproduce import transcript
 from tfparity.reproduce.printing.tree import NO_ERROR
+from tfparity.reproduce.processes import Ran
 from tfparity.reproduce.specimen import Specimen
-from tfparity.reproduce.toolchain import Ran
 from tfparity.worker.recording.events import Show
 
 _UNCAUGHT = ("Unhandled exception.", 'Exception in thread "main"', "Traceback (most recent call last)")

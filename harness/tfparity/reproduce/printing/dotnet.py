@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 from tfparity.locations import project
 from tfparity.provision.dotnet import OURS
-from tfparity.provision.releases import nearest
+from tfparity.provision.releases import redist
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name
@@ -22,7 +22,7 @@ _PROJECT = """\
   </PropertyGroup>
   <ItemGroup>
     <PackageReference Include="TensorFlow.NET" Version="{version}" />
-    <PackageReference Include="SciSharp.TensorFlow.Redist{gpu}" Version="{core}" />
+    <PackageReference Include="{package}" Version="{core}" />
   </ItemGroup>
 </Project>
 """
@@ -54,8 +54,9 @@ class Language(Printer):
         return [*(f"using {home};" for home in homes), "", *comments, *body, *helpers]
 
     def project(self) -> dict[str, str]:
-        version, gpu = self.target.install.version, "-Linux-GPU" if self.target.device == "gpu" else ""
-        return {"Repro.csproj": _PROJECT.format(version=escape(version), gpu=gpu, core=nearest("dotnet", version).core)}
+        version = self.target.install.version
+        package, core = redist(version, self.target.device == "gpu")
+        return {"Repro.csproj": _PROJECT.format(version=escape(version), package=package, core=core)}
 
     def imported(self, name: Name) -> str:
         if name.home == OURS:

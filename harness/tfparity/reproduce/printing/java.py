@@ -95,10 +95,10 @@ class Language(Printer):
         return [f"{text};"] if line.role == "effect" or (text.endswith(")") and not line.loose) else self.bind(line)
 
     def closes(self, line: Line, block: Block) -> bool:
-        explicit = (Use(line.value), ".close(")
-        closed = any(other.code[:2] == explicit for other in self.tree.lines().values())
         scoped = block.kind not in ("callback", "scope") and line.value not in self.escaping
-        return bool(line.returned and line.returned.resource) and scoped and not closed
+        if not (scoped and line.returned and line.returned.resource):
+            return False
+        return all(other.code[:2] != (Use(line.value), ".close(") for other in self.tree.lines().values())
 
     def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
         opening = f"try ({self.bind(line)[0].removesuffix(';')}) {{"

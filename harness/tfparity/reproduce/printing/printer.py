@@ -78,9 +78,9 @@ class Printer:
             raise Inexpressible(f"{len(missing)} of its values come from calls that were not recorded")
         declarations = [text for value in sorted(self.escaping) for text in self.declare_outside(lines[value])]
         body = [*declarations, *self.statements(self.tree.main)]
-        # Every character beyond printable ASCII is escaped, so nothing in a comment can end it.
-        safe = (comment.encode("unicode_escape").decode() for comment in script.comments)
-        comments = [f"{self.comment} {line}" for text in safe for line in textwrap.wrap(text, WIDTH, max_lines=2)]
+        # All but printable ASCII is escaped, so nothing can end a comment. A split escape would trip javac.
+        said = (line for text in script.comments for line in textwrap.wrap(text, WIDTH, max_lines=2))
+        comments = [f"{self.comment} {line.encode('unicode_escape').decode()}" for line in said]
         return "".join(f"{wrapped.rstrip()}\n" for line in self.whole(comments, body) for wrapped in self._wrap(line))
 
     def statements(self, block: Block, items: Sequence[Item] | None = None) -> list[str]:
