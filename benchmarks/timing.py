@@ -12,6 +12,8 @@ from msgspec import Struct
 ROOT = Path(__file__).parents[1]
 TFPARITY = (sys.executable, "-m", "tfparity")
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", str(ROOT / "harness"))
+# Otherwise every command would be timed compiling its own source.
+_INHERITED = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 class Timing(Struct, frozen=True):
@@ -29,7 +31,7 @@ def timed(
         with Path("output.log").open("w+") as log:
             start = time.perf_counter()
             process = subprocess.Popen(
-                list(map(str, command)), stdout=log, stderr=log, env={**os.environ, **(variables or {})}
+                list(map(str, command)), stdout=log, stderr=log, env={**_INHERITED, **(variables or {})}
             )
             _, status, usage = os.wait4(process.pid, 0)
             timings.append(Timing(time.perf_counter() - start, usage.ru_maxrss / 1024))

@@ -98,6 +98,13 @@ def test_the_cache_serves_only_the_same_program_in_the_same_circumstances(tfpari
     assert cached(unseen) == 0
 
 
+def test_the_reference_is_spared_only_what_no_target_can_run(tfparity):
+    done = tfparity("run", "--binding", "java", "--suite", "ops", "-k", "ops/Abs/", "--fresh", "--no-reproducers")
+    verdicts = [result["verdict"] for result in done.results]
+    assert set(verdicts) == {"match", "unsupported"}
+    assert done.run["reference_live"] == verdicts.count("match")
+
+
 def test_shards_merge_to_the_plain_run(tfparity):
     seeds = ("run", "--binding", "java", "--suite", "seeds", "--no-reproducers")
     plain = {(r["case"], r["target"]): r["verdict"] for r in tfparity(*seeds).results}

@@ -30,6 +30,13 @@ def lane():
     lane.close()
 
 
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    return folder
+
+
 def program(build, timeout=30.0):
     t = Scenario()
     t.timeout = timeout
@@ -92,7 +99,7 @@ def test_a_flood_is_cut_to_its_end(lane, times, timeout, status):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_worker_and_keeps_its_results(tmp_path, case_file, stop):
+def test_a_stopped_run_leaves_only_its_results(tmp_path, case_file, stop, temporary):
     cases = case_file(
         f"{inspect.getsource(hang)}\n@case\ndef first(t):\n    t.observe('one', t.constant(1))\nsecond = case(hang)\n"
     )
@@ -108,6 +115,12 @@ def test_a_stopped_run_leaves_no_worker_and_keeps_its_results(tmp_path, case_fil
         output = orchestrator.communicate()[0]
     assert len(children) >= 2
     assert [p for p in psutil.wait_procs(children, timeout=20)[1] if p.status() != psutil.STATUS_ZOMBIE] == []
+    assert list(temporary.iterdir()) == []
     assert json.loads(results.read_text())["case"] == "mine/first"
     assert json.loads((results.parent / "run.json").read_text())["complete"] is False
     assert stop == signal.SIGKILL or (orchestrator.returncode == 130 and "PARTIAL" in output)
+
+
+def test_the_files_that_a_binding_writes_for_itself_go_with_the_run(tfparity, temporary):
+    done = tfparity("run", "--binding", "python", "--suite", "seeds", "-k", "function", "--no-reproducers")
+    assert (done.status, list(temporary.iterdir())) == (0, [])

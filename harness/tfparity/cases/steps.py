@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from tfparity.cases.arrays import to_array
-from tfparity.program import Argument, Block, Bytes, Fields, Items, Node, Ref, Step
+from tfparity.program import Argument, Block, Bytes, Fields, Items, Ref, Step
 
-_SCALARS = frozenset({str, int, float, bool, type(None)})
+_AS_THEY_ARE = frozenset(get_args(Argument))
 
 
 class Value:
@@ -34,12 +34,12 @@ class Outputs(Value):
 
 
 def argument(value: Any) -> Argument:
+    if type(value) in _AS_THEY_ARE:
+        return value  # type: ignore[no-any-return]
     if isinstance(value, Value):
         return value.ref
-    if type(value) in _SCALARS or isinstance(value, Node):
-        return value  # type: ignore[no-any-return]
-    if isinstance(value, list | tuple):
-        return Items(tuple([argument(item) for item in value]))
+    if isinstance(value, (list, tuple)):
+        return Items(tuple(map(argument, value)))
     if isinstance(value, dict):
         return Fields({name: argument(item) for name, item in value.items()})
     if isinstance(value, np.generic):
@@ -59,7 +59,7 @@ class Steps:
     def step(self, verb: str, *arguments: Any) -> Value:
         """Adds a call of any verb; the other methods are shorthand for this one."""
         register = self._register()
-        self._steps.append(Step(verb, tuple([argument(value) for value in arguments]), register))
+        self._steps.append(Step(verb, tuple(map(argument, arguments)), register))
         return Value(Ref(register))
 
     def block(self, body: Callable[..., Any], parameters: int = 0) -> Block:

@@ -1,7 +1,6 @@
 """Sets up the targets, their references and their witnesses, and owns their lanes."""
 
 import contextlib
-import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -10,7 +9,7 @@ from msgspec import Struct
 from tfparity.engine.options import Options
 from tfparity.errors import SetupError
 from tfparity.execution.about import ABOUT, About, read_about, require_device
-from tfparity.execution.lane import Lane, LocalLane
+from tfparity.execution.lane import Lane, LocalLane, cores
 from tfparity.execution.reference import Reference
 from tfparity.program import Outcome, Program
 from tfparity.provision.install import install
@@ -107,10 +106,9 @@ class Bench:
             self.not_run.append(NotRun("java, dotnet", "neither could be set up, and Python alone compares nothing"))
 
     def widen(self, cases: int) -> None:
-        cores = len(os.sched_getaffinity(0))
-        default = min(cases // CASES_PER_WORKER, cores // max(1, len(self.seats)), MAX_DEFAULT_JOBS)
+        default = min(cases // CASES_PER_WORKER, cores() // max(1, len(self.seats)), MAX_DEFAULT_JOBS)
         for lane in [seat.lane for seat in self.seats] + [reference.lane for reference in self.references.values()]:
-            lane.widen(self._options.jobs or default)
+            lane.widen(self._options.jobs or default, if_idle=not self._options.jobs)
 
     def ask(self, program: Program, binding: str | None = None) -> Outcome:
         """The `Context` that suites see. Always on the CPU, so that the cases do not depend on the device."""

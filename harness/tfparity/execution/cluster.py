@@ -68,7 +68,7 @@ class ClusterLane:
     def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
         return self._send(remote.Job(self._name, list(programs), alone=True, record=record, key=key)).result()
 
-    def widen(self, workers: int) -> None:
+    def widen(self, workers: int, if_idle: bool = False) -> None:
         """The cluster's threads decide."""
 
     def retire(self, tag: str) -> History:

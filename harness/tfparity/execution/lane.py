@@ -1,7 +1,9 @@
 """A lane feeds one target's workers from a queue, and replaces those that die."""
 
+import os
 import queue
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Protocol
@@ -17,8 +19,18 @@ from tfparity.target import Target
 PROGRAMS_PER_WORKER = 20_000
 BYTES_PER_WORKER = 64 << 20
 _KEPT_APART = 3
+_BACKLOG = 2
+_LOOK_AGAIN_SECONDS = 0.05
 
 History = list[tuple[str, list[Program]]]
+_Job = tuple[Sequence[Program], str, Future[list[Outcome]]]
+
+_busy: set[Future[list[Outcome]]] = set()
+"""The batches that the lanes of this process are running."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
 
 
 class Lane(Protocol):
@@ -30,8 +42,8 @@ class Lane(Protocol):
     def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
         """Runs them now in a fresh worker, or in one that has run nothing but other programs with the same key."""
 
-    def widen(self, workers: int) -> None:
-        """Allows that many long-lived workers."""
+    def widen(self, workers: int, if_idle: bool = False) -> None:
+        """Allows that many long-lived workers; with `if_idle`, the added ones work only while a core is idle."""
 
     def retire(self, tag: str) -> History:
         """Replaces the long-lived workers, and returns what the one that ran `tag` had run up to and including it."""
@@ -45,8 +57,7 @@ class LocalLane:
         self._launch = launch
         self._host: Host | None = None
         self._lock = threading.Lock()
-        self._queue: queue.SimpleQueue[tuple[Sequence[Program], str, Future[list[Outcome]]] | None]
-        self._queue = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._histories: list[list[tuple[str, bytes]]] = []
         self._apart: dict[str, Worker] = {}
         self._generation = 0
@@ -68,10 +79,10 @@ class LocalLane:
             worker.close()
         return outcomes
 
-    def widen(self, workers: int) -> None:
+    def widen(self, workers: int, if_idle: bool = False) -> None:
         while len(self._histories) < workers:
             self._histories.append([])
-            threading.Thread(target=self._feed, args=(self._histories[-1],), daemon=True).start()
+            threading.Thread(target=self._feed, args=(self._histories[-1], if_idle), daemon=True).start()
 
     def retire(self, tag: str) -> History:
         histories = [list(history) for history in self._histories]
@@ -113,21 +124,30 @@ class LocalLane:
             outcomes += worker.run(programs[start:end], record)
         return outcomes, worker
 
-    def _feed(self, history: list[tuple[str, bytes]]) -> None:
+    def _next(self, if_idle: bool) -> _Job | None:
+        # Workers that take turns on a core empty each other's caches, and each of them has a JIT to warm.
+        while if_idle and not self._closed and (len(_busy) >= cores() or self._queue.qsize() < _BACKLOG):
+            time.sleep(_LOOK_AGAIN_SECONDS)
+        return self._queue.get()
+
+    def _feed(self, history: list[tuple[str, bytes]], if_idle: bool) -> None:
         worker: Worker | None = None
         generation = count = size = 0
-        while job := self._queue.get():
+        while job := self._next(if_idle):
             programs, tag, future = job
             if generation != self._generation or count > PROGRAMS_PER_WORKER or size > BYTES_PER_WORKER:
                 if worker:
                     worker.close()
                 history.clear()
                 generation, count, size = self._generation, 0, 0
+            _busy.add(future)
             try:
                 outcomes, worker = self._run(programs, worker)
             except Exception as error:
                 future.set_exception(error)
                 continue
+            finally:
+                _busy.remove(future)
             history.append((tag, encode(programs)))
             count, size = count + len(programs), size + len(history[-1][1])
             future.set_result(outcomes)

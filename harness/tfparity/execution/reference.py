@@ -1,7 +1,6 @@
 """The reference's lane behind its cache. A key holds the program and all else that could change the answer."""
 
 import hashlib
-import os
 import re
 import sqlite3
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from tfparity.errors import SetupError
 from tfparity.execution.host import environment
-from tfparity.execution.lane import Lane
+from tfparity.execution.lane import Lane, cores
 from tfparity.locations import cache_root
 from tfparity.program import Outcome, Program, decode_outcome, encode
 from tfparity.provision import store
@@ -23,7 +22,7 @@ MAX_ENTRY_BYTES = 32 << 20
 def hardware(device: str) -> str:
     processor = re.findall(r"^(?:model name|flags).*", Path("/proc/cpuinfo").read_text(), re.MULTILINE)[:2]
     cards = sorted(Path("/proc/driver/nvidia").glob("gpus/*/information")) if device == "gpu" else []
-    return store.digest(processor, len(os.sched_getaffinity(0)), [card.read_text() for card in cards])
+    return store.digest(processor, cores(), [card.read_text() for card in cards])
 
 
 def _circumstances(target: Target) -> str:

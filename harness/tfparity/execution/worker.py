@@ -7,13 +7,16 @@ import socket
 import time
 from collections.abc import Iterator, Sequence
 
-from msgspec import Raw, structs
+from msgspec import structs
 
 from tfparity.program import Outcome, Program, Trace, decode_reply, encode
-from tfparity.worker.channel import HEADER, Batch, log_tail, send
+from tfparity.worker.channel import HEADER, log_tail, send
 
 LOG_LIMIT = 16 << 20
 _TICK = 0.1
+# Waking for every answer would cost more than reading it, so while many are due they are left to gather.
+_MANY_LEFT = 10
+_GATHER_SECONDS = 0.008
 
 
 class Worker:
@@ -32,9 +35,11 @@ class Worker:
         """An outcome for each program in turn; it ends early, with `alive` false, if one takes the worker down."""
         self._channel.settimeout(None)
         with contextlib.suppress(ConnectionError):  # Reading tells how it died.
-            send(self._channel, encode(Batch([Raw(encode(program)) for program in programs], record)))
+            send(self._channel, encode((programs, record)))
         self._channel.settimeout(_TICK)
-        for program in programs:
+        for done, program in enumerate(programs):
+            if not self._buffer and len(programs) - done > _MANY_LEFT:
+                time.sleep(_GATHER_SECONDS)
             outcome = self._outcome(program)
             if outcome.spent:
                 self.close()

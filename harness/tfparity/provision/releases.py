@@ -22,6 +22,8 @@ class Release(Struct, frozen=True):
 _UP_TO_3_11 = ("3.10", "3.11")
 _UP_TO_3_12 = (*_UP_TO_3_11, "3.12")
 _UP_TO_3_13 = (*_UP_TO_3_12, "3.13")
+# 0.7.0 adds 0.7 s to every import of TensorFlow.
+_QUICK_DTYPES = "ml_dtypes<0.7"
 
 PYTHON = {
     release.core: release
@@ -38,8 +40,8 @@ PYTHON = {
         Release("2.17.1", _UP_TO_3_12, ("tf_keras==2.17.*",)),
         Release("2.18.1", _UP_TO_3_12, ("tf_keras==2.18.*",)),
         Release("2.19.1", _UP_TO_3_12, ("tf_keras==2.19.*",)),
-        Release("2.20.0", _UP_TO_3_13, ("tf_keras==2.20.*",)),
-        Release("2.21.0", _UP_TO_3_13, ("tf_keras==2.21.0",)),
+        Release("2.20.0", _UP_TO_3_13, ("tf_keras==2.20.*", _QUICK_DTYPES)),
+        Release("2.21.0", _UP_TO_3_13, ("tf_keras==2.21.0", _QUICK_DTYPES)),
     )
 }
 

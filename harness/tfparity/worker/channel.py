@@ -10,17 +10,21 @@ HEADER = struct.Struct("<Q")
 LOG_TAIL = 4000
 CONTROL_SOCKET = "control"
 TARGET_FILE = "target.json"
+_JOINED_BYTES = 1 << 20
 
 
 class Batch(Struct, array_like=True):
-    """Encoded programs, to be answered one by one."""
+    """How a worker reads `(programs, record)`: each program is decoded only when its turn comes."""
 
     programs: list[Raw]
     record: bool = False
 
 
 def send(channel: socket.socket, payload: bytes) -> None:
-    channel.sendall(HEADER.pack(len(payload)) + payload)
+    header = HEADER.pack(len(payload))
+    # Joining them saves a system call, but would copy a large tensor.
+    for piece in (header + payload,) if len(payload) < _JOINED_BYTES else (header, payload):
+        channel.sendall(piece)
 
 
 def log_tail(descriptor: int, limit: int = LOG_TAIL) -> str:

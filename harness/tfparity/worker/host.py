@@ -1,7 +1,7 @@
 """A target's host: imports the binding once, then forks a worker whenever asked, so a fresh one costs little.
 
 The host makes no TensorFlow call and so never hangs. When the orchestrator goes, however it goes, the control socket
-closes and the host kills every worker.
+closes, and the host kills every worker and removes its folder.
 """
 
 import contextlib
@@ -11,6 +11,7 @@ import importlib
 import os
 import resource
 import select
+import shutil
 import signal
 import socket
 import traceback
@@ -28,6 +29,8 @@ PR_SET_PDEATHSIG = 1
 
 def main(folder: Path) -> NoReturn:
     os.chdir(folder)
+    # A worker is killed and so tidies nothing away, such as the source files that AutoGraph writes.
+    os.environ["TMPDIR"] = str(folder)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     target = json.decode(Path(TARGET_FILE).read_bytes(), type=Target)
     control = socket.socket(socket.AF_UNIX)
@@ -65,6 +68,7 @@ def main(folder: Path) -> NoReturn:
     finally:
         for leash, pid in leashes.items():
             _reap(leash, pid)
+        shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 
 
