@@ -27,6 +27,7 @@ from tfparity.cases import case
 def large(t):
     t.observe("negated", t.op("Neg", numpy.arange({megabytes} << 18, dtype="float32")))
 """
+SNIPPET = "System.out.println(Ops.create().constant(1f).asTensor().getFloat());"
 
 
 def _show(work: str, timing: Timing) -> None:
@@ -40,8 +41,13 @@ def _both_fronts(work: str, *options: str, runs: int = 1) -> None:
 
 def everything() -> None:
     timed(*TFPARITY, "run", *JAVA)
-    _show("every suite on Java, `--fresh`", timed(*TFPARITY, "run", *JAVA, "--fresh", "--no-reproducers"))
+    _show("every suite on Java, `--fresh`", timed(*TFPARITY, "run", *JAVA, "--fresh"))
     _both_fronts("every suite on Java, cached", *JAVA)
+    _show("`issue` from that run", timed(*TFPARITY, "issue", "tfparity-out", "java-fetched-variable", runs=3))
+    _show("`accept` of that run", timed(*TFPARITY, "accept", "tfparity-out", "--known", "accepted.toml"))
+    four = (*TFPARITY, "run", *JAVA, *(f"--suite={suite}" for suite in ("tensors", "ops", "api", "gradients")))
+    _show("`tensors`, `ops`, `api` and `gradients`, `--fresh`", timed(*four, "--fresh"))
+    _show("the same, cached", timed(*four))
 
 
 def sizes() -> None:
@@ -50,6 +56,9 @@ def sizes() -> None:
     _show("`pytest harness --collect-only`", timed(*PYTEST, "--collect-only", runs=3))
     _show("`doctor` on Java", timed(*TFPARITY, "doctor", *JAVA))
     _both_fronts("one case, cached", *JAVA, "--suite", "seeds", "-k", "mutableVariablesTest", runs=3)
+    Path("snippet.java").write_text(SNIPPET)
+    _show("`snippet` on one release", timed(*TFPARITY, "snippet", "snippet.java", *JAVA, runs=3))
+    _show("`bisect` of one case over ten releases", timed(*TFPARITY, "bisect", "tensors/session-target", runs=3))
     for megabytes in (25, 256):
         Path("large.py").write_text(LARGE.format(megabytes=megabytes))
         _show(f"a {megabytes} MB tensor, `--fresh`", timed(*TFPARITY, "run", *JAVA, "--fresh", "--cases=large.py"))

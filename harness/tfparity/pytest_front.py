@@ -9,8 +9,9 @@ import pytest
 from tfparity.engine.options import DEFAULT_OUT, HELP, Options
 from tfparity.engine.session import Session
 from tfparity.errors import TfparityError
+from tfparity.reports.markup import visible
 from tfparity.results.records import Result, Run
-from tfparity.terminal.summary import printable, result_lines, summary
+from tfparity.terminal.summary import result_lines, summary_lines
 
 if TYPE_CHECKING:
     from tfparity.cases.records import Case
@@ -104,7 +105,7 @@ class Front:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._run and self._session:
             terminalreporter.section("tfparity")
-            for line in summary(self._run, self._session.options.out, self._session.tally.harness_errors):
+            for line in summary_lines(self._run, self._session.options, self._session.tally.harness_errors):
                 terminalreporter.line(line)
 
 
@@ -132,12 +133,12 @@ class CaseItem(pytest.Item):
         if failing := [result for result in results if result.fails]:
             lines = [line for result in failing[:SHOWN] for line in result_lines(result)]
             more = [f"and {len(failing) - SHOWN} more"] * (len(failing) > SHOWN)
-            pytest.fail(printable("\n".join(lines + more)), pytrace=False)
+            pytest.fail(visible("\n".join(lines + more)), pytrace=False)
         asked = [result for result in results if result.target in self._front.targets]
         if known := next((result for result in asked if result.standing == "known"), None):
-            pytest.xfail(printable(f"known finding {known.finding}: {known.message}"))
+            pytest.xfail(visible(f"known finding {known.finding}: {known.message}"))
         if all(result.verdict == "unsupported" for result in asked):
-            pytest.skip(printable(asked[0].message) if asked else "not about any target that ran")
+            pytest.skip(visible(asked[0].message) if asked else "not about any target that ran")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.case.id

@@ -35,7 +35,10 @@ def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key
             suspects.append(trial)
     witness = bench.witness(seat.reference.lane.target, seat.reference_about) if suspects else None
     for trial, theirs in zip(suspects, _testimony(suspects, witness, key), strict=True):
-        if theirs.verdict == "match":
+        # A core that lacks only the gradient has accepted the op that the other refused.
+        failure = trial.judgement.outcome.failure
+        accepted = failure and failure.verb == "ops.call" and theirs.message.startswith("no gradient")
+        if theirs.verdict == "match" or accepted:
             trial.layer = "core-version"
             trial.evidence += f"; that of the reference's core, {seat.reference_about.core}, does not"
 

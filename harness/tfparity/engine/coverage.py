@@ -34,7 +34,7 @@ class Ledger:
         if any(has_values(trial.judgement) for trial in trials):
             page.compared.add(case.op)
             page.unsupported.pop(case.op, None)
-        elif case.op not in page.compared:
+        elif case.op not in page.compared and not (trials and trials[0].judgement.failing):
             for trial in trials:
                 if trial.judgement.verdict == "unsupported":
                     page.unsupported.setdefault(case.op, trial.judgement.message)

@@ -122,7 +122,10 @@ class Session:
         complete = self._left == 0
         coverage = tuple(self._settler.ledger.coverage(self.bench)) if complete else ()
         wanted = self.tally.findings() if complete and self.options.reproducers else ()
-        made = self._settler.exhibits.reproduce(wanted)
+        try:
+            made = self._settler.exhibits.reproduce(wanted)
+        except KeyboardInterrupt:
+            made, complete = {}, False
         if any(reproduction.contradicted for reproduction in made.values()):
             self.revise(withdrawn(stored, made) for stored in read_results(self.folder.path))
         idle = self._idle() if complete and not self.options.shard else ()

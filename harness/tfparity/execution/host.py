@@ -39,13 +39,16 @@ Launch = Callable[[Target, Path, dict[str, str]], Process]
 """Starts `worker/boot.py FOLDER` with the given variables added, and its output going to `HOST_LOG` in that folder."""
 
 
+def inherited() -> dict[str, str]:
+    """Our variables, less those that name our packages, which may be built for another Python than the target's."""
+    return {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+
+
 def launch_locally(target: Target, folder: Path, environment: dict[str, str]) -> Process:
-    # The orchestrator's packages may be built for another Python than the target's.
-    inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
     with (folder / HOST_LOG).open("wb") as log:
         return subprocess.Popen(
             [target.install.interpreter, str(PACKAGE / "worker" / "boot.py"), str(folder)],
-            env=inherited | environment,
+            env=inherited() | environment,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.execution.host import inherited
 from tfparity.worker.channel import log_tail
 
 OUTPUT_LIMIT = 1 << 20
@@ -31,12 +32,11 @@ class Ran(Struct, frozen=True):
 
 
 def execute(command: Sequence[str | Path], folder: str | None, variables: dict[str, str], timeout: float) -> Ran:
-    inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=inherited | variables,
+            env=inherited() | variables,
             stdin=subprocess.DEVNULL,
             stdout=out,
             stderr=err,

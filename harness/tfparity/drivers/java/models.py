@@ -5,14 +5,15 @@ from typing import Any
 import jpype
 
 from tfparity.drivers.java.driver import Driver
-from tfparity.drivers.java.jvm import java
+from tfparity.drivers.java.jvm import array_of, java
 from tfparity.worker.seam import raw
 
 BUNDLE = "org.tensorflow.SavedModelBundle"
 
 
 def load(d: Driver, path: str, tags: list[str]) -> Any:
-    return java(BUNDLE).load(path, *tags)
+    # Given no tags, `load` would take the tag `serve`.
+    return java(BUNDLE).load(path, *tags or [array_of("java.lang.String", [])])
 
 
 def session(d: Driver, path: str, tags: list[str]) -> Any:
