@@ -33,6 +33,14 @@ def main(folder: Path) -> NoReturn:
     os.environ["TMPDIR"] = str(folder)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     target = json.decode(Path(TARGET_FILE).read_bytes(), type=Target)
+    # Any other error leaves the folder, for the orchestrator to read the log in it.
+    with contextlib.suppress(ConnectionError):
+        _host(target)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+def _host(target: Target) -> None:
     control = socket.socket(socket.AF_UNIX)
     control.connect(CONTROL_SOCKET)
     # Importing TensorFlow makes millions of objects and no garbage.
@@ -68,8 +76,6 @@ def main(folder: Path) -> NoReturn:
     finally:
         for leash, pid in leashes.items():
             _reap(leash, pid)
-        shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)
 
 
 def _reap(leash: socket.socket, pid: int) -> None:
