@@ -8,8 +8,9 @@ import jpype
 
 from tfparity.program import Array
 from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
-from tfparity.worker.recording.events import BREAK, Body, Code, Name, Returned, Role, joined
+from tfparity.worker.recording.events import BREAK, Body, Code, Name, Returned, joined
 from tfparity.worker.recording.java import literals, supporting, types
+from tfparity.worker.recording.java.roles import role_of
 from tfparity.worker.recording.java.types import Static, is_a, reflected, written
 from tfparity.worker.recording.proxy import Proxy
 from tfparity.worker.recording.quoting import java_text
@@ -17,12 +18,8 @@ from tfparity.worker.recording.quoting import java_text
 OPERAND, TENSOR = "org.tensorflow.Operand", "org.tensorflow.Tensor"
 _ARRAYS = Name("java.util.Arrays", "Arrays")
 _RESOURCES = tuple(f"org.tensorflow.{name}" for name in ("Graph", "Session", "EagerSession", "SavedModelBundle"))
-_STATIC = 0x8
 _INLINE_ITEMS = 256
 _MOST_COORDINATES = 8
-# Methods with no parameter are taken for accessors, but for these.
-_ACTIONS = ("run", "init", "next", "reset", "update", "call", "create", "build", "close", "clear", "initialize")
-_VALUE_CLASSES = ("org.tensorflow.ndarray.Shape", "org.tensorflow.ndarray.buffer.DataBuffers", "java.lang.Integer")
 
 
 class Language(Dialect):
@@ -230,14 +227,14 @@ class Language(Dialect):
             else:
                 code, receiver = narrowed(code), None
         static = types.result_of(method, receiver)
-        role = _role(kind, method, name, bool(arguments))
+        role = role_of(kind, method, name, bool(arguments))
         if role == "query" and is_a(owner.value, "org.tensorflow.op.RawOp") and not arguments:
             only = is_a(owner.value, OPERAND) and static.erased == reflected("org.tensorflow.Output")
             role, name_hint = "path", owner.name
             static = dataclasses.replace(static, op=owner) if only else static
         else:
             name_hint = owner.name if name in ("get", "asOutput", "asTensor") else name
-        dot = "." if method.getModifiers() & _STATIC or not arguments else f"{BREAK}."
+        dot = "." if method.getModifiers() & types.STATIC or not arguments else f"{BREAK}."
         return Plan((*code, f"{dot}{name}(", *self._arguments(method, arguments, kinds), ")"), role, name_hint, static)
 
     def _spread(self, value: Any) -> tuple[Any, ...] | None:
@@ -292,17 +289,6 @@ class Language(Dialect):
                 for item in items
             ]
         return ("{", *joined(codes), "}")
-
-
-def _role(kind: Any, method: Any, name: str, has_arguments: bool) -> Role:
-    result = str(method.getReturnType().getName())
-    if name == "asList":
-        return "path"  # javac infers the list's type from the parameter that it is written into.
-    if result == "void":
-        return "effect"
-    if name in ("constant", "valueOf") or result.endswith("$Options") or kind.getName() in _VALUE_CLASSES:
-        return "literal" if method.getModifiers() & _STATIC or name == "constant" else "query"
-    return "query" if name.startswith("get") or not (has_arguments or name.startswith(_ACTIONS)) else "effect"
 
 
 def _without_suffix(code: Code) -> Code:

@@ -10,7 +10,7 @@ import jpype
 from tfparity.worker.recording.dialect import Held
 from tfparity.worker.recording.events import Code, Name
 
-_PUBLIC, _ABSTRACT = 0x1, 0x400
+_PUBLIC, STATIC, _ABSTRACT = 0x1, 0x8, 0x400
 _FIT = {"exact": 0, "derived": 0, "implicit": 1}
 
 
