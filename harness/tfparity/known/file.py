@@ -16,7 +16,7 @@ FORMAT = 1
 USER_FILE = Path("tfparity-known.toml")
 SHIPPED = Path(__file__).parent
 MAX_BYTES = 32 << 20
-_PARSED_QUICKLY = 20_000
+_PARSED_QUICKLY = 1500
 
 Binding = Literal["python", "java", "dotnet"]
 Device = Literal["cpu", "gpu", "cpu1"]

@@ -1,6 +1,7 @@
 """Takes out of a text what would tell a stranger about the machine or the person: paths, names and secrets."""
 
 import contextlib
+import functools
 import getpass
 import os
 import re
@@ -9,19 +10,21 @@ from pathlib import Path
 
 from tfparity.locations import cache_root
 
+Rules = list[tuple[re.Pattern[str], str]]
+
 _SECRET_NAME = r"TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|(?<![A-Z])(?:KEY|PASS|PAT|AUTH|COOKIE|DSN)(?![A-Z])"
 _SHORTEST_SECRET = 6
 
 # The folder may have been written on another machine, or with another environment: these go by their form alone.
 _BY_FORM = (
-    (re.compile(r"(?<![\w.])(?:/(?:var/)?home/|/Users/|[A-Z]:\\+Users\\+)[^/\\\s\"':,;)]+|(?<![\w.])/root\b"), "~"),
-    (re.compile(r"(?<![\w./])(?:/[\w.-]++){1,8}/tfparity-\w{8}(?=/)"), "[scratch]"),
-    (re.compile(r"(?<=://)[^/\s@]+@"), "[secret]@"),
-    (re.compile(rf"\b((?=[A-Z0-9_]{{0,60}}?(?:{_SECRET_NAME}))[A-Z0-9_]++=)[^\s\"']+"), r"\1[secret]"),
-    (re.compile(r"\b(?:gh[pousr]_|github_pat_|hf_|glpat-|AKIA)[\w-]{16,}"), "[secret]"),
-    (re.compile(r"\b(Bearer )[\w.~+/=-]{16,}"), r"\1[secret]"),
+    (r"(?<![\w.])(?:/(?:var/)?home/|/Users/|[A-Z]:\\+Users\\+)[^/\\\s\"':,;)]+|(?<![\w.])/root\b", "~"),
+    (r"(?<![\w./])(?:/[\w.-]++){1,8}/tfparity-\w{8}(?=/)", "[scratch]"),
+    (r"(?<=://)[^/\s]+@", "[secret]@"),
+    (rf"\b((?=[A-Z0-9_]{{0,60}}?(?:{_SECRET_NAME}))[A-Z0-9_]++=)[^\s\"']+", r"\1[secret]"),
+    (r"\b(?:gh[pousr]_|github_pat_|hf_|glpat-|AKIA)[\w-]{16,}", "[secret]"),
+    (r"\b(Bearer )[\w.~+/=-]{16,}", r"\1[secret]"),
 )
-_LITERAL_OR_COMMENT = re.compile(r"""(?m)"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//.*|#.*""")
+_LITERAL_OR_COMMENT = r"""(?m)"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//.*|#.*"""
 
 
 def scrub(text: str) -> str:
@@ -30,29 +33,39 @@ def scrub(text: str) -> str:
 
 def scrub_source(code: str) -> str:
     """A user called `runner` or `tf` must not break the code, so names go only from its literals and comments."""
-    return _LITERAL_OR_COMMENT.sub(lambda found: _without_names(found[0]), without_places(code))
+    return re.sub(_LITERAL_OR_COMMENT, lambda found: _without_names(found[0]), without_places(code))
 
 
 def without_places(text: str) -> str:
     """Without secrets and private folders, but with the names that a person's own project may well show."""
-    secrets = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name.upper())]
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, "[secret]")
-    for folder, label in ((cache_root(), "[cache]"), (Path.home(), "~"), (Path.cwd(), ".")):
-        if folder != folder.parent:
-            text = re.sub(rf"(?<![\w.]){re.escape(str(folder))}(?![\w-])", label, text)
-    for pattern, replacement in _BY_FORM:
+    return _replaced(text, _places())
+
+
+def _without_names(text: str) -> str:
+    return _replaced(text, _names())
+
+
+def _replaced(text: str, rules: Rules) -> str:
+    for pattern, replacement in rules:
         text = pattern.sub(replacement, text)
     return text
 
 
-def _without_names(text: str) -> str:
+@functools.cache
+def _places() -> Rules:
+    secrets = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name.upper())]
+    rules = [(re.escape(s), "[secret]") for s in sorted(secrets, key=len, reverse=True) if len(s) >= _SHORTEST_SECRET]
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - `Path.home` raises for a user who has none.
+    for folder, label in ((cache_root(), "[cache]"), (home, "~"), (Path.cwd(), ".")):
+        if folder != folder.parent:
+            rules.append((rf"(?<![\w.]){re.escape(str(folder))}(?![\w-])", label))
+    return [(re.compile(pattern), label) for pattern, label in (*rules, *_BY_FORM)]
+
+
+@functools.cache
+def _names() -> Rules:
     host = socket.gethostname()
     names = {host: "[host]", host.partition(".")[0]: "[host]", Path.home().name: "[user]"}
     with contextlib.suppress(KeyError, OSError):  # A container may run under a number that has no name.
         names[getpass.getuser()] = "[user]"
-    for name, label in names.items():
-        if name:
-            text = re.sub(rf"(?<![^\W_]){re.escape(name)}(?![^\W_]|\()", label, text)
-    return text
+    return [(re.compile(rf"(?<![^\W_]){re.escape(n)}(?![^\W_]|\()"), label) for n, label in names.items() if n]

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
@@ -26,6 +27,7 @@ class ResultFolder:
         self.path = path
         manifest = path / MANIFEST
         with self._writing():
+            self._root = os.path.realpath(path).rstrip("/") + "/"
             listed = manifest.read_text(encoding="utf-8", errors="replace") if manifest.exists() else ""
             self._ours = {name for name in listed.splitlines()[1:] if self._inside(name)}
             if listed and not listed.startswith(_HEADING):
@@ -46,9 +48,10 @@ class ResultFolder:
         with self._writing():
             for name in self._ours:
                 (self.path / name).unlink(missing_ok=True)
-                for parent in Path(name).parents[:-1]:
-                    with contextlib.suppress(OSError):
-                        (self.path / parent).rmdir()
+            homes = {Path(home) for home in {name.rpartition("/")[0] for name in self._ours} if home}
+            for folder in sorted({each for home in homes for each in (home, *home.parents[:-1])}, reverse=True):
+                with contextlib.suppress(OSError):
+                    (self.path / folder).rmdir()
             self._ours.clear()
             self._manifest.truncate(len(_HEADING))
 
@@ -92,10 +95,14 @@ class ResultFolder:
         self._manifest.close()
 
     def _inside(self, name: str) -> bool:
-        return name.isprintable() and self.path.resolve() in (self.path / name).resolve().parents
+        return (
+            name.isprintable()
+            and not name.startswith("/")
+            and os.path.realpath(self._root + name).startswith(self._root)
+        )
 
     def _require_ours(self, name: str) -> None:
-        if name not in self._ours and ((self.path / name).exists() or (self.path / name).is_symlink()):
+        if name not in self._ours and os.path.lexists(self._root + name):
             raise self._foreign(name)
 
     def _foreign(self, name: str) -> UsageError:
