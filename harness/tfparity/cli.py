@@ -1,6 +1,7 @@
 """The command line. Each module of `commands` is one command, and imports what it needs only when it runs."""
 
 import importlib
+import io
 import pkgutil
 import signal
 import sys
@@ -44,6 +45,9 @@ def _before_a_command(
 
 
 def main() -> None:
+    # Reports are redirected into files, and messages hold any text, whatever the locale is.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         build()(prog_name="tfparity")
     except TfparityError as error:

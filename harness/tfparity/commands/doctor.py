@@ -46,7 +46,7 @@ def command(
     else:
         for diagnosis in found:
             print("\n".join(_lines(diagnosis)), end="\n\n")
-        print(f"GPU: none, as {no_gpu}.\n{cuda.CURE}" if no_gpu else "GPU: the driver finds a card.")
+        print(f"GPU: none, as {no_gpu}." if no_gpu else "GPU: the driver finds a card.")
     # As in a run, a binding that nobody named may be missing.
     healthy = all if binding or device else any
     raise typer.Exit(0 if healthy(diagnosis.ok for diagnosis in found) else 3)
