@@ -41,6 +41,10 @@ class Scorer(tf.Module):
     def decode(self, picture):
         return {"pixels": tf.io.decode_png(picture)}
 
+    @tf.function(input_signature=[tf.TensorSpec([1, 2], tf.float32)], autograph=False)
+    def logarithm(self, x):
+        return {"y": tf.math.log(x - 5)}
+
 
 def save(name, model, *keys):
     tf.saved_model.save(model, name, {key: getattr(model, key) for key in keys})
@@ -50,4 +54,4 @@ Path("colours.txt").write_text("red\ngreen\nblue\n")
 save("scorer", Scorer(), "score", "embed", "look_up")
 save("other-weight", Scorer(second=3.5), "score")
 save("other-branch", Scorer(gain=0.5), "score")
-save("pictures", Scorer(), "decode")
+save("pictures", Scorer(), "decode", "logarithm")

@@ -71,10 +71,11 @@ def test_dotnet_serves_the_same_answers(tfparity, models, dotnet_spec):
     assert (done.status, [result["verdict"] for result in done.results]) == (0, ["match"] * 9)
 
 
-def test_inputs_that_every_side_refuses_are_no_pass(tfparity, models):
+def test_inputs_that_every_side_refuses_or_answers_with_nan_are_no_pass(tfparity, models):
     done = tfparity("model", models / "pictures", "--binding", "java")
-    assert (done.status, [result["verdict"] for result in done.results]) == (3, ["unsupported"])
-    assert "nothing was compared" in done.output
+    assert (done.status, [result["verdict"] for result in done.results]) == (3, ["unsupported"] * 2)
+    assert "nothing was compared: both sides refuse" in done.output
+    assert "nothing was compared: every output is NaN" in done.output
     assert "--inputs" in done.output
 
 

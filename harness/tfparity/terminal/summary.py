@@ -45,13 +45,6 @@ def summary_lines(run: Run, options: Options, harness_errors: Sequence[Result]) 
     return [visible(line) for part in map(list, parts) if part for line in ("", *part)]
 
 
-def summary(run: Run, out: Path, harness_errors: Sequence[Result]) -> list[str]:
-    return summary_lines(run, Options(out=out), harness_errors)
-
-
-printable = visible
-
-
 def result_lines(result: Result) -> Iterator[str]:
     standing = f"   ({_STANDINGS[result.standing]})" if result.standing else ""
     yield f"{result.case}   {result.target}   {result.verdict}{standing}"

@@ -12,10 +12,10 @@ from tfparity.engine.options import Options
 from tfparity.engine.session import Session
 from tfparity.errors import UsageError
 from tfparity.execution.host import SHARED_PATHS
-from tfparity.results.records import NotRun, Run
+from tfparity.results.records import NotRun, Result, Run
 from tfparity.terminal.summary import summary_lines
 from tfparity.usermodel import costs, supplied
-from tfparity.usermodel.explaining import explained
+from tfparity.usermodel.explaining import explained, unfinished
 from tfparity.usermodel.invented import STYLES, shapes
 from tfparity.usermodel.loading import lanes, load
 from tfparity.usermodel.plans import Plan, plan, variants
@@ -67,23 +67,16 @@ def _run(session: Session, request: Request, given: Inputs | None, scratch: Path
     judged = {case.name: results for case, results in settled}
     measured = list(costs.measure(request, list(plans.values()), lanes(bench.seats), loads))
 
-    groups = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets if not ready[tags]}
-    results = list(loads.results)
+    groups: dict[str, Sequence[Result]] = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets}
     for name, tried in plans.items():
         targets = {seat.target.id for seat in ready[tried.signature.tags]}
         own = [result for result in judged[name] if result.target in targets]
         groups[f"signature {name}"] = explained(own, tried, request, bench, scratch)
-        results += groups[f"signature {name}"]
-    uncompared = [group for group in groups.values() if group and all(r.verdict == "unsupported" for r in group)]
-    not_run += [NotRun(subject, group[0].message) for subject, group in groups.items() if group in uncompared]
-    said = {result.case for group in uncompared for result in group}
-    notes = [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
-    notes += [
-        f"{r.case} on {r.target}: {r.message}" for r in results if r.verdict == "unsupported" and r.case not in said
-    ]
+    uncompared, notes = unfinished(groups)
+    notes += [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
     session.folder.write(COSTS, json.format(json.encode(measured)))
-    session.revise(results)
-    return session.finish(not_run, [*notes, *map(str, measured)])
+    session.revise(result for results in groups.values() for result in results)
+    return session.finish([*not_run, *uncompared], [*notes, *map(str, measured)])
 
 
 def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | None) -> dict[str, Inputs]:

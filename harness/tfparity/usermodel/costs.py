@@ -37,7 +37,7 @@ class Cost(Struct, frozen=True):
 
 def measure(request: Request, plans: Sequence[Plan], lanes: Sequence[Lane], loads: Loads) -> Iterator[Cost]:
     """One target at a time, so that none slows another; each with the default signature, or else the first it takes."""
-    usable = sorted((plan for plan in plans if not plan.refusal), key=lambda p: p.signature.key != "serving_default")
+    usable = sorted((plan for plan in plans if not plan.refused), key=lambda p: p.signature.key != "serving_default")
     for lane in {lane.target.id: lane for lane in lanes}.values():
         for plan in usable:
             seconds = loads.seconds.get((lane, plan.signature.tags))

@@ -1,13 +1,13 @@
 """Adds to the engine's results what is particular to a model: where it diverges, and that a refusal is no pass."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
 
 from tfparity.engine.bench import Bench
 from tfparity.judge.verdict import ERROR
-from tfparity.results.records import Result
+from tfparity.results.records import NotRun, Result
 from tfparity.usermodel.divergence import NotLocated, Search
 from tfparity.usermodel.plans import GIVEN, Plan
 from tfparity.usermodel.request import Request
@@ -18,13 +18,8 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, bench: Be
     located: set[str] = set()
     final = []
     for result in results:
-        if result.verdict == "match" and result.observed == ERROR:
-            why = f" ({plan.refusal})" if plan.refusal else ""
-            cure = "" if result.variant == GIVEN else "; give real ones with --inputs"
-            message = f"nothing was compared: both sides refuse these inputs{why}{cure}"
-            result = structs.replace(result, verdict="unsupported", message=message)
-        elif result.verdict == "unsupported" and result.message.endswith("differs from itself"):
-            result = structs.replace(result, message="nothing was compared: Python's own outputs vary from run to run")
+        if why := _why_uncompared(result, plan):
+            result = structs.replace(result, verdict="unsupported", message=f"nothing was compared: {why}")
         elif _other_values(result) and result.target not in located:
             located.add(result.target)
             result = _located(result, plan, request, bench, scratch)
@@ -32,6 +27,32 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, bench: Be
             result = structs.replace(result, layer="unknown", evidence="the reference ran another copy of the model")
         final.append(result)
     return final
+
+
+def unfinished(groups: Mapping[str, Sequence[Result]]) -> tuple[list[NotRun], list[str]]:
+    """Each subject of which a target compared nothing, and a note on every other result that was not compared."""
+    not_run, notes = [], []
+    for subject, results in groups.items():
+        for target in dict.fromkeys(result.target for result in results):
+            own = [result for result in results if result.target == target]
+            uncompared = [result for result in own if result.verdict == "unsupported"]
+            if uncompared == own:
+                not_run.append(NotRun(f"{subject} on {target}", own[0].message))
+            else:
+                notes += [f"{result.case} on {target}: {result.message}" for result in uncompared]
+    return not_run, notes
+
+
+def _why_uncompared(result: Result, plan: Plan) -> str:
+    if result.verdict == "unsupported" and result.message.endswith("differs from itself"):
+        return "Python's own outputs vary from run to run"
+    if result.verdict != "match":
+        return ""
+    sample = plan.samples[result.variant]
+    cure = "" if result.variant == GIVEN else "; give real ones with --inputs"
+    if result.observed == ERROR:
+        return "both sides refuse these inputs" + (f" ({sample.refusal})" if sample.refusal else "") + cure
+    return f"every output is NaN for these inputs{cure}" if sample.all_nan else ""
 
 
 def _other_values(result: Result) -> bool:

@@ -1,7 +1,6 @@
 """Settles how one signature is tried: its inputs, and how closely its outputs must agree."""
 
 import functools
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -35,6 +34,8 @@ class Sample(Struct, frozen=True):
     dtypes: tuple[str, ...]
     scales: dict[str, float]
     """Of each float output that is not all zeros."""
+    all_nan: bool
+    refusal: str
 
 
 class Plan(Struct, frozen=True):
@@ -43,8 +44,11 @@ class Plan(Struct, frozen=True):
     """By the variant's name, the smallest first."""
     samples: dict[str, Sample]
     """By the same names."""
-    refusal: str = ""
-    """Why the reference does not take the first inputs."""
+
+    @property
+    def refused(self) -> bool:
+        """Whether the reference fails on the first inputs."""
+        return bool(next(iter(self.samples.values())).refusal)
 
 
 def _choices(signature: Signature, request: Request, words: Sequence[str], style: int) -> dict[str, Inputs]:
@@ -65,11 +69,9 @@ def plan(
             continue
         if any(inputs == earlier.inputs for earlier in tried):
             continue
-        outcomes = (_called(copies, signature, each, lanes) for each in inputs.values())
-        first = next(outcomes)
-        samples = map(sample_of, [first] * len(inputs) if trouble(first) else itertools.chain([first], outcomes))
-        tried.append(Plan(signature, inputs, dict(zip(inputs, samples, strict=True)), trouble(first)))
-        if not tried[-1].refusal:
+        samples = {name: sample_of(_called(copies, signature, each, lanes)) for name, each in inputs.items()}
+        tried.append(Plan(signature, inputs, samples))
+        if not tried[-1].refused:
             return tried[-1]
     return tried[0]
 
@@ -84,7 +86,9 @@ def _called(copies: Copies, signature: Signature, inputs: Inputs, lanes: Sequenc
 def sample_of(outcome: Outcome) -> Sample:
     arrays = {name: seen for name, seen in outcome.seen.items() if isinstance(seen, Array)}
     scales = {name: max(size, _SMALLEST_SCALE) for name, array in arrays.items() if (size := scale(array))}
-    return Sample(tuple(array.dtype for array in arrays.values()), scales)
+    all_nan = all(array.dtype in TOLERANCES and np.isnan(to_numpy(array)).all() for array in arrays.values())
+    some_element = any(array.data for array in arrays.values())
+    return Sample(tuple(array.dtype for array in arrays.values()), scales, all_nan and some_element, trouble(outcome))
 
 
 def variants(plan: Plan, request: Request, across_devices: bool) -> Iterator[Variant]:
