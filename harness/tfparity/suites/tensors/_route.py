@@ -30,6 +30,8 @@ class Route(Struct, frozen=True):
     On any other route a half travels as a float32."""
     nested: bool = False
     """It goes through nested arrays, which cannot tell the sizes that follow an empty dimension."""
+    flat: bool = False
+    """It takes the elements apart from the shape, and so must refuse too few of them."""
     converts: tuple[tuple[str, str], ...] = ()
     """Pairs of a given dtype and the narrower one that the route can round it to."""
     views: bool = False
@@ -54,6 +56,8 @@ class Table(Struct, frozen=True):
     calls: tuple[str, ...] = ()
     """Ways for `routes.call` to run a session, beside the usual one."""
     indices: tuple[Index, ...] = ()
+    hosts_are_operands: bool = False
+    """An eager op takes a host tensor as it is."""
     causes: Mapping[str, str] = {}
     """Faults that show on several routes: a cause, and a pattern to find in `case/variant`. The first match wins."""
     deliberate: Mapping[str, str] = {}

@@ -61,3 +61,17 @@ def an_imported_graph_can_be_extended(t: Scenario, path: str) -> None:
     t.observe("values", imported.session().run([f"{path}:0", added]))
     t.expect_equal("values[0]", 1)
     t.expect_equal("values[1]", 2)
+
+
+@case(
+    "names-of-imported-nodes",
+    vary={"name": ("x", "init", "InitialState", "InitializeTableV2", "save", "Variable")},
+    title="A node of an imported graph is run unasked, because of its name",
+    cause="imported-node-run-by-name",
+    handwritten=True,
+)
+def a_session_runs_only_what_is_asked_whatever_the_rest_is_called(t: Scenario, name: str) -> None:
+    with t.graph() as g:
+        t.step("ops.call", "Neg", [t.placeholder("float32", None, "unfed")], {}, name)
+        _node(t, "wanted", 1)
+    t.expect_equal(t.observe("value", Graph(t, t.step("graphs.reimport", g)).session().fetch("wanted:0")), 1)

@@ -12,7 +12,7 @@ from tfparity.cases.arrays import numpy_dtype, to_array
 from tfparity.program import Array
 from tfparity.suites.tensors._moves import as_carried, converted, expect_unchanged, on, route_case
 from tfparity.suites.tensors._route import Route, tables
-from tfparity.suites.tensors._samples import samples, unrepresentable
+from tfparity.suites.tensors._samples import counting, samples, unrepresentable
 
 # Also built in a graph, or fed to one: there the core reads the tensor, not the code that wrote it.
 _THROUGH_A_GRAPH = ("rank0", "rank2", "extremes", "zeros", "long")
@@ -20,9 +20,12 @@ _THROUGH_A_GRAPH = ("rank0", "rank2", "extremes", "zeros", "long")
 
 def generate(context: Context) -> Iterable[Case]:
     for binding, table in tables():
+        hosts = [route for route in table.puts if table.hosts_are_operands and not route.operand]
         kinds = (
             ("in", table.puts, _put, "Data is changed or refused on its way into a tensor through {}"),
             ("round", [route for route in table.puts if route.converts], _round, "{} does not round to the nearest"),
+            ("short", [route for route in table.puts if route.flat], _short, "{} takes too few elements for the shape"),
+            ("operand", hosts, _operand, "An eager op cannot use a tensor that was made through {}"),
             ("out", table.takes, _take, "Data is changed or refused on its way out of a tensor through {}"),
             ("zeros", table.zeros, _zeros, "{} does not give zeros of the asked dtype and shape"),
             ("blank", table.blanks, _blank, "{} does not give a tensor of the asked dtype and shape"),
@@ -57,6 +60,27 @@ def _put(binding: str, route: Route) -> Iterator[Variant]:
                 output = t.op("Identity", source)
             feeds = {} if route.operand else {source: _putting(t, binding, route, given, array)}
             yield expect_unchanged(t, f"{name}/graph", g.session().fetch(output, feeds), array)
+
+
+def _operand(binding: str, route: Route) -> Iterator[Variant]:
+    def variant(name: str, array: Array) -> Variant:
+        def work() -> Value:
+            return t.op("Identity", t.step("routes.put", route.name, array, array.dtype))
+
+        t = Scenario()
+        return expect_unchanged(t, name, on(t, binding, work, array), array)
+
+    return (variant(name, array) for name, array in _each(route) if name in ("float32/rank0", "float32/rank2"))
+
+
+def _short(binding: str, route: Route) -> Iterator[Variant]:
+    """Numbers only: a string that was never set would spoil the worker when it is freed."""
+    t, five = Scenario(), to_array(counting("float32", (5,)))
+    routed = functools.partial(t.step, "routes.put", route.name, structs.replace(five, shape=(2, 3)), five.dtype)
+    with t.attempt("making") as making:
+        t.by_binding(**{binding: routed}, others=lambda: t.op("Reshape", five, [2, 3]))
+    t.expect_refused(making)
+    yield t.variant(five.dtype)
 
 
 def _round(binding: str, route: Route) -> Iterator[Variant]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from tfparity.cases import Graph, Outputs, Scenario, Value, case
 
 FORMS = ("object", "tensor-name", "op-name")
@@ -206,3 +208,19 @@ def each_session_has_its_own_variables(t: Scenario, kind: str) -> None:
     one.run(targets=[increment])
     t.expect_equal(t.observe("one", one.fetch(value)), 3.0)
     t.expect_equal(t.observe("other", other.fetch(value)), 1.0)
+
+
+@case(
+    "session-size-from-shape",
+    vary={"op": ("Reshape", "Squeeze", "Sum"), "shape": {"static": [2, 3], "batched": [-1, 3]}},
+    title="The graph optimizer takes a scalar that was made from a shape for a vector",
+    cause="optimised-size",
+)
+def a_size_that_is_worked_out_in_the_graph_keeps_its_rank(t: Scenario, op: str, shape: list[int]) -> None:
+    """A session folds such arithmetic away. The metrics of tensorflow-framework are built on it."""
+    with t.graph() as g:
+        x = t.placeholder("float32", shape)
+        rows = t.op("Slice", t.op("Shape", x), [0], [1])
+        others: dict[str, list[Any]] = {"Reshape": [np.zeros(0, np.int64)], "Squeeze": [], "Sum": [0]}
+        tiled = t.op("Tile", x, t.op("Pack", [t.constant(1), t.op(op, rows, *others[op])]))
+    t.expect_equal(t.observe("tiled", g.session().fetch(tiled, {x: [[1.0] * 3] * 2})), [[1.0] * 6] * 2)
