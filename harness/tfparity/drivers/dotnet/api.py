@@ -15,6 +15,7 @@ from tfparity.worker.driver import Unsupported
 from tfparity.worker.seam import raw
 
 _SLICE = "Tensorflow.Slice"
+_TENSORS = "Tensorflow.Tensors"
 _VARIABLE = "Tensorflow.ResourceVariable"
 _ELEMENTS = {"int32": "System.Int32", "int64": "System.Int64", "float32": "System.Single", "float64": "System.Double"}
 _BINARY = {
@@ -39,6 +40,8 @@ def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) 
         if not hasattr(raw(owner), part):
             raise Unsupported(f"this release has no {entry}")
         owner = getattr(owner, part)
+    if not arguments and not keywords and not calls.overloads(owner, name) and hasattr(raw(owner), name):
+        return getattr(owner, name)  # A property, where Python has a call without arguments.
     return _invoke(owner, name, arguments, keywords)
 
 
@@ -89,7 +92,7 @@ def _invoke(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any
         # Signatures change between releases; a test keeps this from hiding a misspelling on the default one.
         raise Unsupported(str(gap)) from None
     result = calls.perform(owner, name, chosen)
-    several = is_a(result, "System.Array") or is_a(result, "Tensorflow.Tensors")
+    several = is_a(result, "System.Array") or is_a(result, _TENSORS)
     return calls.outputs(result) if several or type(raw(result)).__name__.startswith("ValueTuple") else result
 
 
@@ -98,12 +101,15 @@ def _is_body(value: Any) -> bool:
 
 
 def _delegate(owner: Any, name: str, position: int, body: Callable[..., Any]) -> Any:
-    """The body as the `Func` of plain tensors that an overload takes in this position."""
-    for overload in calls.overloads(owner, name):
-        wanted = overload.parameters[position].kind.type
-        types = [str(argument) for argument in wanted.GetGenericArguments()]
-        if str(wanted.Name).startswith("Func`") and "Tensorflow.Tensors" not in types:
+    """The body as the `Func` that an overload takes in this position: of plain tensors, or else of lists of one."""
+    wanted = [overload.parameters[position].kind.type for overload in calls.overloads(owner, name)]
+    offered = [tuple(map(str, kind.GetGenericArguments())) for kind in wanted if str(kind.Name).startswith("Func`")]
+    for types in offered:
+        if not {_TENSORS, "System.Boolean"} & set(types):
             return cls("System.Func")[tuple(map(cls, types))](body)
+    if (_TENSORS, _TENSORS) in offered:
+        listed = cls("System.Func")[cls(_TENSORS), cls(_TENSORS)]
+        return listed(lambda given: cls(_TENSORS)(runtime.array(TENSOR, [body(given.Single)])))
     raise Unsupported(f"{name} takes no function of tensors")
 
 

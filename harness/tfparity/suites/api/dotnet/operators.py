@@ -1,11 +1,12 @@
 """The operators and indexers of tensors and variables."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from numpy import s_
 
-from tfparity.cases import Case, Context
-from tfparity.suites.api.dotnet._calls import Entry, Variable, operator
+from tfparity.cases import Case, Context, Scenario, case
+from tfparity.suites.api.dotnet._calls import Entry, Variable, describe, emit, method, operator
 from tfparity.suites.api.dotnet._inputs import (
     COLUMN,
     CUBE,
@@ -14,7 +15,9 @@ from tfparity.suites.api.dotnet._inputs import (
     INTEGERS,
     LONGS,
     MISFIT,
+    OTHER,
     VECTOR,
+    constant,
     literal,
     tensor,
 )
@@ -72,6 +75,8 @@ def _operators() -> Iterator[Case]:
     for symbol in "+-*":
         uses = [on(held, CUBE + 3 if symbol == "*" else 0.75), on(held, Variable(COLUMN))]
         yield mirror(operator(symbol), *uses, name=f"ResourceVariable.{ARITHMETIC[symbol]}", modes=STATIC)
+    for symbol in "<>":
+        yield mirror(operator(symbol), on(held, COLUMN), name=f"ResourceVariable.{ORDER[symbol]}", modes=STATIC)
 
 
 def _indexers() -> Iterator[Case]:
@@ -91,3 +96,16 @@ def _indexers() -> Iterator[Case]:
     yield mirror(
         by_slices, *(on(Variable(CUBE), *items) for items in SLICES[4:8]), name="ResourceVariable.slices", modes=RANKED
     )
+
+
+@case(
+    "ResourceVariable.assign-slice",
+    vary={"items": {describe(items): items for items in SLICES[:12]}},
+    title="An assignment to a slice of a variable lands in the wrong place",
+    bindings=("dotnet",),
+    handwritten=True,
+)
+def a_slice_of_a_variable_can_be_assigned_to(t: Scenario, items: tuple[Any, ...]) -> None:
+    variable = t.variable(CUBE)
+    emit(t, method("assign")(Entry("slices", "index")(variable, *items), constant(OTHER[items])))
+    t.observe("variable", t.read(variable))

@@ -18,6 +18,7 @@ TITLES = {
     "metrics-sample-weights": "Mean and Sum mishandle one weight a sample on values of rank 3",
     "metrics-top-k-unknown-classes": "Precision and Recall mishandle a topK when the number of classes is unknown",
     "optimizers-coupled-variables": "An optimizer updates a variable before another's gradient has read it",
+    "optimizers-stopped-variable": "Optimizer.minimize mishandles a variable that is behind stopGradient",
     "optimizers-unused-variable": "Optimizer.minimize mishandles a variable that the loss does not use",
     "orthogonal-kernel": "The Orthogonal initializer mishandles a shape of rank above 2",
     "orthogonal-wide": "The Orthogonal initializer mishandles a matrix that is wider than it is tall",

@@ -69,6 +69,10 @@ def _only_the_first(t: Scenario, a: Value, b: Value, dtype: str) -> Value:
     return _total(t, a)
 
 
+def _second_stopped(t: Scenario, a: Value, b: Value, dtype: str) -> Value:
+    return _total(t, t.op("Mul", a, t.op("StopGradient", b)))
+
+
 def generate(context: Context) -> Iterator[Case]:
     for name, (twin, _, _) in OPTIMIZERS.items():
         path = f"framework.optimizers.{name}"
@@ -83,7 +87,8 @@ def _variants(name: str) -> Iterator[Variant]:
 
 
 def _shared() -> Iterator[Variant]:
-    for variant, loss in {"coupled-variables": _coupled, "unused-variable": _only_the_first}.items():
+    losses = {"coupled-variables": _coupled, "unused-variable": _only_the_first, "stopped-variable": _second_stopped}
+    for variant, loss in losses.items():
         t = _training("GradientDescent", {}, loss)
         t.cause, t.repeats = f"optimizers-{variant}", REPEATS * (4 if loss is _coupled else 1)
         yield t.variant(variant)
