@@ -6,6 +6,7 @@ from tfparity.cases import Case, Context, Scenario, Value, Variant, case
 from tfparity.cases.expectations import Observation
 from tfparity.cases.models import Port, Signature, described, fetch
 from tfparity.program import Seen
+from tfparity.suites.api.java._calls import Member
 from tfparity.suites.models._carrying import FILES, description, hand_to_python, receive, saved, saved_by_python
 from tfparity.suites.models._networks import CLOSE, NETWORKS, SCALE, Network, build, retrain
 
@@ -104,6 +105,9 @@ def generate(context: Context) -> Iterator[Case]:
     title = "A model that {} exported from a session does not load, or gives other answers"
     yield Case("load/from-python-session", _from_python, title.format("Python"))
     yield Case("load/from-java", _from_java, title.format("Java"), bindings=("dotnet",))
+    yield Case("load/odd-tags", _odd_tags, "A model is not found by its tags", handwritten=True)
+    title = "A loaded model cannot be exported again"
+    yield Case("export/again", _again, title, cause="export-again", bindings=("java",), handwritten=True)
 
 
 def _from_python(context: Context) -> Iterator[Variant]:
@@ -122,10 +126,37 @@ def _from_java(context: Context) -> Iterator[Variant]:
             yield _loading(files, signature, network).variant(name)
 
 
-def _loading(files: Mapping[str, Seen], signature: Signature, network: Network) -> Scenario:
+def _odd_tags(context: Context) -> Iterator[Variant]:
+    """TensorFlow Hub has models of both kinds."""
+    for name, tags in {"no-tags": [], "empty-tag": [""]}.items():
+        files = saved_by_python(context, lambda t, folder: _export(t, SCALE, folder, tags=tags))  # noqa: B023
+        t = _loading(files, description(context, files).signatures[0], SCALE, tags)
+        t.cause = f"load-{name}"
+        yield t.variant(name)
+
+
+def _again(context: Context) -> Iterator[Variant]:
+    """A loaded model brings a saver of its own, whose nodes Python has named. Python shows the first copy's answer."""
+
+    t = Scenario()
+    first = receive(t, saved_by_python(context, lambda python, folder: _export(python, SCALE, folder)))
+
+    def exported_again() -> Value:
+        second = t.step("folders.new")
+        function = Member(t, "java", t.step("models.load", first, SERVE)).function(DEFAULT)
+        Member(t, "java").SavedModelBundle.exporter(second).withFunction(function).export()
+        return second
+
+    _reload(t, SCALE, t.by_binding(java=exported_again, others=lambda: first))
+    yield t.variant()
+
+
+def _loading(
+    files: Mapping[str, Seen], signature: Signature, network: Network, tags: Sequence[str] = SERVE
+) -> Scenario:
     t = Scenario()
     t.tolerance = CLOSE
-    session = t.step("models.session", receive(t, files), SERVE)
+    session = t.step("models.session", receive(t, files), tags)
     results = fetch(t, session, [signature.outputs["y"].tensor], signature, {"x": t.host(network.batch(3))})
     t.observe("y", results[0])
     return t
