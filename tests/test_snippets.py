@@ -41,6 +41,7 @@ FORMS = {
     "fence": f"```\n{METHOD}```",
     "whole report": f"It's odd:\n\n```java\n{METHOD}```\n\nI get\n\n```java\nError\n\tat A.b(A.java:3)\n```\nThanks",
     "imports": IMPORTS + METHOD,
+    "helper": f"{METHOD}private static final class Box implements AutoCloseable {{ public void close() {{}} }}",
     "class": f"package a.b;\n{IMPORTS}\n/** A public class. */\npublic final class MyTest {{\n@Test\n{METHOD}}}\n",
 }
 
@@ -127,6 +128,7 @@ def test_csharp_runs_with_our_assertions(tmp_path, dotnet_spec):
         "Later": ("violates", "fails: negative"),
     }
     assert endings(tmp_path, "var x = tf.no_such_op();", dotnet_spec)["statements"][0] == "unsupported"
+    assert endings(tmp_path, 'await Task.Yield(); Assert.Fail("late");', dotnet_spec)["statements"][1] == "fails: late"
 
 
 @pytest.mark.parametrize(
@@ -137,6 +139,10 @@ def test_csharp_runs_with_our_assertions(tmp_path, dotnet_spec):
         ("java", "static float[] X = {1f};\nvoid one() { two(); }\nvoid two() {}\nvoid three() {}", ["one", "three"]),
         ("java", "class A { A() {} void b() {} public static void main(String[] args) throws Exception {} }", ["main"]),
         ("java", '@Test @DisplayName("a (b)") void test() { char c = \'}\'; String s = "}"; }', ["test"]),
+        ("java", "@Timeout(value = f(3)) @Test void slow() { go(); }", ["slow"]),
+        ("java", "class Net { void build() {} }\nclass Check { void go() { new Net().build(); } }", ["go"]),
+        ("java", "class Check { void add() { tf.math.add(x, y); } void other() {} }", ["add", "other"]),
+        ("java", "class Check { void run() { session.run(x); } }", ["run"]),
         ("java", "void test() { Ops test = null; }", ["test"]),
         ("dotnet", 'using var s = tf.Session();\nint Twice(int x) => 2 * x;\nprint($"{Twice(1)}");', ["statements"]),
         ("dotnet", "namespace A;\nclass Program { int N { get; set; } = 1; static void Main() { } }", ["Main"]),

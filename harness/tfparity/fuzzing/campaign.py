@@ -75,6 +75,8 @@ def _known(faults: list[Fault], suite: str, target: Target) -> KnownFile:
         structs.replace(
             fault.known,
             versions=(target.install.version,),
+            # Its own evidence quotes the values of another case.
+            evidence="that of the known finding that this chain resembles",
             results={f"{suite}/fault-{number}": {"": fault.judgement.symptom}},
         )
         for number, fault in enumerate(faults, 1)

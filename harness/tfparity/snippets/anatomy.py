@@ -22,7 +22,7 @@ _IMPORT = re.compile(
     r"\b(?:import\s++(?:static\s++)?[\w.]++\*?|(?:global\s++)?using\s++(?:static\s++)?[\w.]++(?:\s*+=[^;(){}]{1,300}+)?)\s*+;"
 )
 _PACKAGE = re.compile(r"\bpackage\s++[\w.]++\s*+;|\bnamespace\s++[\w.]++\s*+(?=[;{])")
-_ANNOTATION = re.compile(r"\s*+(?:@(?!interface\b)[\w.]++(?:\s*+\([^()]*+\))?|\[[^\]]*+\]|#[^\n]*+)")
+_ANNOTATION = re.compile(r"\s*+(?:@(?!interface\b)[\w.]++(?:\s*+\((?:[^()]|\([^()]*+\))*+\))?|\[[^\]]*+\]|#[^\n]*+)")
 _TYPE = re.compile(r"[\w\s@]*?\b(?:class|struct|record|enum|interface)\s++(\w++)")
 _METHOD = re.compile(
     r"\s*+(?!(?:new|else|return|throw|await|using|do|try)\b)[\w<][\w\s<>\[\],.?&]*?(?<=[\s>\]])"
@@ -32,6 +32,7 @@ _MODIFIER = re.compile(r"\s*+(?:public|private|protected|internal|static|readonl
 _DECLARATION = re.compile(r"\s*+(?!(?:var|using|return|throw|assert|await)\b)\w[\w\s<>\[\],.?]*?(?<=\s)\w++\s*+[=;]")
 _TEST = re.compile(r"[@\[,.]\s*(?:Test|TestMethod|Fact)\b")
 _FIXTURE = re.compile(r"[@\[.]\s*(?:Before|After|SetUp|TearDown|TestInitialize|TestCleanup|Override)")
+_CALLED_BY_THE_LANGUAGE = ("close", "toString", "hashCode", "Dispose", "ToString", "GetHashCode")
 
 
 class Entry(Struct, frozen=True):
@@ -83,8 +84,7 @@ def dissect(code: str, binding: str) -> Anatomy:
 
     texts = [item.text for item in members]
     if any(";" in item.mask for item in statements):
-        throws = " throws Throwable" if binding == "java" else ""
-        texts.append(f"\nvoid {BODY}(){throws} {{\n{''.join(item.text for item in statements)}\n}}")
+        texts.append(f"\n{_heading(statements, binding)} {{\n{''.join(item.text for item in statements)}\n}}")
         entries = [Entry(HOLDER, BODY)]
     else:
         entries = _entries([(HOLDER, members), *((str(t.type_name), _inside(t)) for t in types)], mask)
@@ -94,6 +94,14 @@ def dissect(code: str, binding: str) -> Anatomy:
         raise UsageError(f"it has {len(entries)} methods to run, and a snippet may have {MAX_ENTRIES}")
     holder = ["class " + HOLDER + " {\n" + "".join(texts).strip("\n") + "\n}"] if texts else []
     return Anatomy(imports, (*(item.text.strip("\n") for item in types), *holder), tuple(entries), masked(code))
+
+
+def _heading(statements: list[_Item], binding: str) -> str:
+    """Of the method around loose statements."""
+    if binding == "java":
+        return f"void {BODY}() throws Throwable"
+    awaits = any(re.search(r"\bawait\b", item.mask) for item in statements)
+    return f"{'async Task' if awaits else 'void'} {BODY}()"
 
 
 def _can_be_member(item: _Item) -> bool:
@@ -173,4 +181,7 @@ def _entries(classes: list[tuple[str, list[_Item]]], mask: str) -> list[Entry]:
                 tests.append(entry)
             elif not _FIXTURE.search(item.notes) and mentions[entry.method] <= 1:
                 uncalled.append(entry)
-    return tests or mains or uncalled
+    # `x.run(` may call a class's own `run` or a session's, so such a method is run only when there is no other.
+    on_objects = {*re.findall(r"\.(\w++)\s*+\(", re.sub(r"\b(?:tf|np)\.[\w.]++", "", mask)), *_CALLED_BY_THE_LANGUAGE}
+    surely_uncalled = [entry for entry in uncalled if entry.holder == HOLDER or entry.method not in on_objects]
+    return tests or mains or surely_uncalled or uncalled

@@ -26,7 +26,7 @@ _FIRST = ("org.tensorflow", "org.tensorflow.ndarray", "org.tensorflow.types", "o
 
 
 def source(anatomy: Anatomy, install: Install) -> Source:
-    types = [_not_public(text) for text in anatomy.types]
+    types = [_top_level(text) for text in anatomy.types]
     annotations = [
         f"@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface {name} {{}}"
         for name in _JUNIT_4
@@ -37,11 +37,11 @@ def source(anatomy: Anatomy, install: Install) -> Source:
     return Source(_RUNNER.name, "\n\n".join(part.strip("\n") for part in parts) + "\n")
 
 
-def _not_public(declaration: str) -> str:
-    """Only the class that names the file may be public."""
-    found = re.search(r"\bpublic\s+|\b(?:class|enum|interface|record)\s", masked(declaration))
-    if found and found[0].startswith("public"):
-        return declaration[: found.start()] + declaration[found.end() :]
+def _top_level(declaration: str) -> str:
+    """Only the class that names the file may be public, and a class pasted from within another keeps its modifiers."""
+    heading = re.split(r"\b(?:class|enum|interface|record)\s", masked(declaration), maxsplit=1)[0]
+    for modifier in reversed(list(re.finditer(r"\b(?:public|protected|private|static)\s", heading))):
+        declaration = declaration[: modifier.start()] + declaration[modifier.end() :]
     return declaration
 
 
