@@ -1,19 +1,21 @@
 """Names the cause of a failing result. It depends on that result alone, so a finding's id is the same in every run."""
 
+import functools
+import importlib.util
 import re
 import zlib
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from tfparity.cases.records import Case, Variant
-from tfparity.judge import causes_dotnet
+from tfparity.drivers.evidence import ERROR_SWALLOWED, Evidence, Named
 from tfparity.judge.causes_kernels import missing_dtype
-from tfparity.judge.verdict import Judgement
+from tfparity.judge.verdict import ERROR, Judgement
 from tfparity.program import Failure
 
 _NOT_A_VALUE = ("symbolic tensor", "operation")
 _MAX_ID = 80
-_OWN_RULES = {"dotnet": causes_dotnet.shared_cause}
 
 
 class Cause(Struct, frozen=True):
@@ -52,13 +54,13 @@ _SIGNATURES = (
 
 
 def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -> Cause:
-    if binding in _OWN_RULES and (shared := _OWN_RULES[binding](case, variant, judgement)):
+    if (rules := _own_rules(binding)) and (shared := rules(_evidence(case, variant, judgement))):
         return Cause(*shared)
     observed, expected = judgement.observed.values(), judgement.expected.values()
     if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(
         type(s) is Failure for s in expected
     ):
-        return Cause("eager-error-swallowed", "An eager call that the core refuses returns a graph node, not an error")
+        return Cause(*ERROR_SWALLOWED)
     for pattern, cause in _SIGNATURES:
         if any(
             isinstance(seen := judgement.observed.get(label), Failure)
@@ -81,3 +83,23 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -
         moving = "Reading a result back" if failure.verb == "flow.observe" else "Making an input tensor"
         return Cause(f"{moving.lower()}-{failure.type.rpartition('.')[2]}", f"{moving} fails with {failure.type}")
     return Cause(case.name if case.suite == "seeds" else case.id, title)
+
+
+@functools.cache
+def _own_rules(binding: str) -> Callable[[Evidence], Named | None] | None:
+    module = f"tfparity.drivers.{binding}.causes"
+    return importlib.import_module(module).shared_cause if importlib.util.find_spec(module) else None
+
+
+def _evidence(case: Case, variant: Variant, judgement: Judgement) -> Evidence:
+    return Evidence(
+        suite=case.suite,
+        op=case.op,
+        own=(case.id, case.title),
+        variant=variant.name,
+        crashed=judgement.outcome.status == "crash",
+        failure=judgement.outcome.failure,
+        should_fail=ERROR in judgement.expected,
+        observed=judgement.observed,
+        wrong=[(judgement.observed.get(label), judgement.expected.get(label)) for label in judgement.labels],
+    )
