@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from msgspec import structs
+from ops_exemptions import why_always_set, why_inert
 
 from tfparity.cases.arrays import to_array, to_numpy
 from tfparity.execution.host import Host
@@ -27,21 +29,22 @@ UNSAFE = {
     "MatchingFiles",
     "SaveV2",
     "RestoreV2",
-    "DebugIdentity",
+    "DebugIdentityV2",
     "ImmutableConst",
     "Abort",
     "Send",
 }
 ADDRESSES = {"vocab_file", "descriptor_source", "debug_ops_spec", "debug_urls"}
-# Names of shared resources, and attributes for which the CPU kernel takes no other value.
-NEVER_SET = ADDRESSES | {"container", "shared_name", "allowed_devices", "adaptive", "adaptative", "Complex.Tout"}
 
 
 class Reference:
     def __init__(self, host):
+        self.host = host
         self.worker = host.worker()
 
     def ask(self, program, binding=None):
+        if not self.worker.alive:
+            self.worker = self.host.worker()
         return next(self.worker.run([program]))
 
 
@@ -75,15 +78,44 @@ def test_no_call_can_name_a_file_or_an_address(plans):
     assert not ADDRESSES & {name for plan in plans.values() for use, _, _ in plan for name in use.call.attributes}
 
 
-def test_every_optional_attribute_is_set(reference, plans):
-    unset = {
-        f"{op}.{name}"
-        for op, plan in plans.items()
-        for name, attribute in catalogue(reference)[op].settable.items()
-        if attribute.optional and name not in NEVER_SET and "Quantiz" not in op and op != "UniformRequantize"
-        if not any(name in use.call.attributes or typing.changed == name for use, typing, _ in plan)
-    }
-    assert unset <= NEVER_SET
+def is_given(attribute, use, typing):
+    return attribute.name in use.call.attributes or typing.dtypes.get(attribute.name) not in (None, attribute.default)
+
+
+def optional_attributes(reference, plans):
+    known = catalogue(reference)
+    return [(op, attribute) for op in plans for attribute in known[op].settable.values() if attribute.optional]
+
+
+def matters(reference, attribute, use, typing, mode):
+    """Whether the reference answers otherwise once the attribute is taken away."""
+    rest = {name: value for name, value in use.call.attributes.items() if name != attribute.name}
+    bare = structs.replace(use, call=structs.replace(use.call, attributes=rest))
+    usual = typing.dtypes | ({attribute.name: attribute.default} if attribute.kind == "type" else {})
+    given = scenario(catalogue(reference), use, typing, mode).variant()
+    without = scenario(catalogue(reference), bare, structs.replace(typing, dtypes=usual), mode).program()
+    return judge(given, reference.ask(without), reference.ask(given.program)).failing
+
+
+def test_every_optional_attribute_changes_a_result_or_says_why_not(reference, plans):
+    asked = [(op, a) for op, a in optional_attributes(reference, plans) if not why_inert(op, a.name)]
+    inert = [
+        f"{op}.{attribute.name}"
+        for op, attribute in asked
+        if not why_always_set(op, attribute.name)
+        and not any(matters(reference, attribute, *entry) for entry in plans[op] if is_given(attribute, *entry[:2]))
+    ]
+    assert len(asked) > 650
+    assert inert == []
+
+
+def test_every_optional_attribute_is_left_out_once(reference, plans):
+    always = [
+        (op, attribute.name)
+        for op, attribute in optional_attributes(reference, plans)
+        if all(is_given(attribute, use, typing) for use, typing, _ in plans[op])
+    ]
+    assert [entry for entry in always if not why_always_set(*entry)] == []
 
 
 def test_no_change_is_misspelled(reference):

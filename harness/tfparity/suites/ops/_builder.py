@@ -75,21 +75,21 @@ class Builder:
         if isinstance(value, list):
             return [self._attribute(item) for item in value]
         if isinstance(value, Data | Typed):
-            return self._array(value, None)
+            return self.array(value, None)
         return self._typing.main if value == T else value
 
     def _input(self, value: Any, argument: Argument, dtype: str | None) -> Value:
         if isinstance(value, Call | Output):
             return self.operand(value)
         if not isinstance(value, Variable):
-            return self._leaf(self._array(value, dtype), isinstance(value, Data))
+            return self._leaf(self.array(value, dtype), isinstance(value, Data))
         if id(value) not in self._operands:
             self._operands[id(value)] = self._variable(
-                self._array(value.initial, dtype if argument.ref else None), argument
+                self.array(value.initial, dtype if argument.ref else None), argument
             )
         return self._operands[id(value)]
 
-    def _array(self, value: Any, dtype: str | None) -> Array:
+    def array(self, value: Any, dtype: str | None) -> Array:
         if isinstance(value, Data):
             return generate(value, dtype or self._typing.main, self._seeds.setdefault(id(value), len(self._seeds)))
         if isinstance(value, Typed):

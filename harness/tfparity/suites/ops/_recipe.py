@@ -62,11 +62,13 @@ class Recipe(Struct, frozen=True, eq=False):
     first: Call
     others: tuple[Call | Change, ...]
     before: Sequence[Call] = ()
-    """Run in turn before the op."""
+    """Run in turn before the op's outputs are fetched. In a graph, they may use `OUT`."""
     reads: Sequence[Call | Output] | None = None
     """Observed in place of the op's outputs, which `OUT` stands for."""
     after: Sequence[Call | Output] = ()
     """Observed once the op has run."""
+    fed: Data | None = None
+    """What a session is fed for the op's output."""
     defining: Callable[..., Any] | None = None
     """For outputs that are right in more than one way: what is compared, as a function of `reads`."""
     eager: bool = True

@@ -11,7 +11,7 @@ from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Catalogue
 from tfparity.suites.ops._causes import lists_several_strings, shared_cause
 from tfparity.suites.ops._dtypes import Typing
-from tfparity.suites.ops._recipe import Recipe
+from tfparity.suites.ops._recipe import OUT, Recipe
 from tfparity.suites.ops._tolerances import tolerance
 
 EAGER_MODES = ("eager", "eager-variable")
@@ -69,9 +69,11 @@ def _eagerly(t: Scenario, builder: Builder, use: Use, has_outputs: bool) -> None
 
 def _in_a_graph(t: Scenario, builder: Builder, use: Use, has_outputs: bool, feeds: dict[Value, Array]) -> None:
     with t.graph() as graph:
-        preparations = [builder.target(call) for call in use.recipe.before]
         outputs = builder.result(use)
+        preparations = [builder.target(call) for call in use.recipe.before]
         state = _state(builder, use.recipe)
+    if use.recipe.fed:
+        feeds[builder.operand(OUT)] = builder.array(use.recipe.fed, None)
     session = graph.session()
     if builder.initializers:
         session.run(targets=builder.initializers)

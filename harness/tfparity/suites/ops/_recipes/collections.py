@@ -13,6 +13,7 @@ _MAP = of("TensorMapInsert", of("EmptyTensorMap"), _KEY, x(2))
 _PARTS = [x(), i64([1, 2, 3])]
 _LAYOUT: dict[str, Any] = {"output_types": [T, "int64"], "output_shapes": [[], [-1]]}
 _NEW_ARRAY = of("TensorArrayV3", 3, dtype=T)
+_NO_ELEMENTS = of("TensorArrayV3", 0, dtype=T)
 _FILLED = of("TensorArrayScatterV3", _NEW_ARRAY, [0, 1, 2], x(3, 2), _NEW_ARRAY[1])
 _NEW_STACK = of("StackV2", 4, elem_type=T)
 _WIDE = ("float32", "float64", "int32", "int64", "float16", "bool", "string")
@@ -101,6 +102,16 @@ RECIPES = [
         **_STEP,
     ),
     recipe(
+        "TensorArrayV3",
+        call(2, dtype=T, clear_after_read=False),
+        reads=_gathered(
+            OUT, of("TensorArrayWriteV3", OUT, 1, x(3), of("TensorArrayWriteV3", OUT, 0, x(2), OUT[1])), 0, 0
+        ),
+        eager=False,
+        dtypes=["float32"],
+        keep=["dynamic_size"],
+    ),
+    recipe(
         "TensorArrayWriteV3", call(_NEW_ARRAY, 1, x(2), _NEW_ARRAY[1]), reads=_gathered(_NEW_ARRAY, OUT, 1), **_STEP
     ),
     recipe(
@@ -127,6 +138,7 @@ RECIPES = [
         "TensorArrayConcatV3 TensorArraySizeV3",
         call(_NEW_ARRAY, _FILLED, dtype=T),
         each(element_shape_except0=[[]]),
+        also(handle=_NO_ELEMENTS, flow_in=_NO_ELEMENTS[1], element_shape_except0=[2]),
         **_STEP,
     ),
     recipe("TensorArrayCloseV3", call(_NEW_ARRAY), **_STEP),

@@ -1,6 +1,6 @@
 """Control flow's primitives, one at a time, and ops that are there for their effect on a run."""
 
-from tfparity.suites.ops._recipe import OUT, Typed, Variable, bad, call, each, of, recipe, x
+from tfparity.suites.ops._recipe import OUT, Typed, Variable, also, bad, call, each, of, recipe, x
 
 _FRAME = {"frame_name": "frame"}
 _ENTERED = of("Enter", x(2), **_FRAME)
@@ -31,7 +31,13 @@ RECIPES = [
     ),
     recipe("RefExit", call(_REF_ENTERED)),
     recipe("RefNextIteration", call(_REF_ENTERED), reads=[of("RefExit", OUT)]),
-    recipe("MutexV2", call(), reads=[of("Rank", of("MutexLock", OUT))], eager=False),
+    recipe(
+        "MutexV2",
+        call(),
+        also(container="box", shared_name="mutex"),
+        reads=[of("Rank", of("MutexLock", OUT))],
+        eager=False,
+    ),
     recipe("MutexLock", call(_MUTEX), reads=[of("Rank", OUT)], eager=False),
     recipe("ConsumeMutexLock", call(of("MutexLock", _MUTEX)), eager=False),
     recipe("DeviceIndex", call(device_names=["GPU", "CPU"]), each(device_names=[[]])),

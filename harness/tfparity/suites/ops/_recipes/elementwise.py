@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tfparity.cases.records import BIT_FOR_BIT
 from tfparity.suites.ops._recipe import Call, Recipe, also, bad, call, each, fraction, positive, recipe, x
 from tfparity.suites.ops._values import EDGES
 
@@ -115,6 +116,8 @@ RECIPES = [
         also(x=x(2, 3), DstT="int32"),
         bad(DstT="string"),
     ),
+    # Truncating moves a number by less than the usual tolerance.
+    recipe("Cast", call(x(9), DstT="float16", Truncate=True), tolerance=BIT_FOR_BIT, dtypes=["float32"], keep=["DstT"]),
     recipe("Bitcast", call(x(2, 4), type="int32"), each(type=["uint8"]), call(x(3, 2), type="int64"), keep=["type"]),
     recipe(
         "Bucketize",

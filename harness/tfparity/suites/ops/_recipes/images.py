@@ -2,7 +2,7 @@
 
 import struct
 
-from tfparity.suites.ops._recipe import LEFT_OUT, Typed, also, bad, call, each, empty, fraction, of, recipe, x
+from tfparity.suites.ops._recipe import LEFT_OUT, OUT, Typed, also, bad, call, each, empty, fraction, of, recipe, x
 
 _IMAGE, _COLOURS = x(2, 3, 4, 2), fraction(1, 3, 4, 3)
 _BOXES = [[0.0, 0.0, 0.5, 0.5], [0.05, 0.05, 0.55, 0.55], [0.4, 0.5, 1.0, 1.2], [0.6, 0.1, 0.9, 0.4]]
@@ -15,6 +15,7 @@ _PIXELS = Typed(
 )
 _JPEG, _PNG = of("EncodeJpeg", _PIXELS), of("EncodePng", _PIXELS)
 _JPEG_OPTIONS = each(channels=[1], ratio=[2], dct_method=["INTEGER_ACCURATE"], acceptable_fraction=[0.5])
+_CUT_SHORT = of("Substr", _JPEG, 0, of("Sub", of("StringLength", _JPEG), 20))
 # Two pixels in one row, in each format.
 _BMP = struct.pack("<2sI4xIIiiHH24x", b"BM", 62, 54, 40, 2, 1, 1, 24) + bytes([1, 2, 3, 200, 100, 50, 0, 0])
 _GIF = (
@@ -22,12 +23,15 @@ _GIF = (
     + struct.pack("<HHBxx6BcxxxxHHx", 2, 1, 0x80, 9, 8, 7, 200, 100, 50, b",", 2, 1)
     + b"\x02\x02\x44\x0a\x00;"
 )
-_DISTORTED = each(
-    aspect_ratio_range=[[0.5, 0.6]],
-    area_range=[[0.7, 0.9]],
-    max_attempts=[1],
-    bounding_boxes=[empty("float32", 1, 0, 4)],
-)
+_DISTORTED = [
+    also(max_attempts=1, aspect_ratio_range=[5.0, 6.0]),
+    bad(max_attempts=0),
+    *each(
+        aspect_ratio_range=[[0.5, 0.6]],
+        area_range=[[0.7, 0.9]],
+        bounding_boxes=[empty("float32", 1, 0, 4)],
+    ),
+]
 
 RECIPES = [
     recipe(
@@ -57,6 +61,7 @@ RECIPES = [
     recipe(
         "ExtractGlimpse ExtractGlimpseV2",
         call(x(1, 6, 6, 1), [2, 2], [[0.4, 0.4]], uniform_noise=False, noise="zero"),
+        each(offsets=[[[1.0, 1.0]]]),
         keep=["uniform_noise"],
     ),
     recipe(
@@ -88,6 +93,7 @@ RECIPES = [
         "EncodeJpeg",
         call(_PIXELS),
         each(quality=[40], x_density=[72], y_density=[96], xmp_metadata=["note"]),
+        bad(format="grayscale"),
         keep=["format"],
     ),
     recipe("EncodeJpeg", call(Typed([[[1], [200]]], "uint8"), format="grayscale"), keep=["format", "density_unit"]),
@@ -95,9 +101,16 @@ RECIPES = [
     recipe("EncodePng", call(x(3, 4, 3)), each(compression=[0])),
     recipe("DecodeJpeg", call(_JPEG), _JPEG_OPTIONS, bad(b"not an image")),
     recipe("DecodeAndCropJpeg", call(_JPEG, [1, 2, 4, 5]), _JPEG_OPTIONS),
+    recipe(
+        "DecodeJpeg DecodeAndCropJpeg",
+        call(_CUT_SHORT, [0, 0, 16, 16], try_recover_truncated=True),
+        also(try_recover_truncated=LEFT_OUT, acceptable_fraction=0.0),
+        reads=[of("Shape", OUT)],
+        keep=["fancy_upscaling"],
+    ),
     recipe("ExtractJpegShape", call(_JPEG), bad(b"not an image")),
     recipe("DecodePng", call(_PNG), each(channels=[1, 4]), bad(b"not an image")),
-    recipe("DecodeBmp", call(_BMP), each(channels=[3])),
+    recipe("DecodeBmp", call(_BMP), each(channels=[3, 4])),
     recipe("DecodeGif", call(_GIF)),
     recipe("DecodeImage", call(_GIF), call(_PNG), call(_JPEG), call(_BMP), also(contents=_PNG, channels=1)),
 ]

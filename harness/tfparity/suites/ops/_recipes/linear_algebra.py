@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Tolerance
-from tfparity.suites.ops._recipe import OUT, also, bad, call, each, recipe, x
+from tfparity.suites.ops._recipe import OUT, also, bad, call, each, of, recipe, x
 
 _SQUARE = x(3, 3, pattern="dominant")
 _BATCH = x(2, 3, 3, pattern="dominant")
@@ -15,6 +15,8 @@ _BAND = [-1, 1]
 # A product of factors loses the precision of its small entries to that of the large ones.
 _REBUILT = Tolerance(1e-4, 1e-4)
 _PRECISE = ("float32", "float64", "complex64", "complex128")
+# Factors that were not asked for are left uninitialised, and are no matrices.
+_UNASKED = [OUT[0], of("Less", of("Rank", OUT[1]), 2)]
 
 
 def _adjoint(matrix: Any) -> Any:
@@ -118,8 +120,7 @@ RECIPES = [
         keep=["compute_uv"],
         dtypes=_PRECISE,
     ),
-    # Factors that were not asked for are left uninitialised.
-    recipe("Svd", call(x(3, 3), compute_uv=False), reads=[OUT[0]], dtypes=_PRECISE),
+    recipe("Svd", call(x(3, 3), compute_uv=False), reads=_UNASKED, keep=["compute_uv"], dtypes=_PRECISE),
     recipe(
         "SelfAdjointEigV2 Eig",
         call(_DEFINITE),
@@ -129,8 +130,13 @@ RECIPES = [
         keep=["compute_v"],
         dtypes=_PRECISE,
     ),
-    recipe("SelfAdjointEigV2", call(_DEFINITE, compute_v=False), reads=[OUT[0]], dtypes=_PRECISE),
+    recipe("SelfAdjointEigV2", call(_DEFINITE, compute_v=False), reads=_UNASKED, keep=["compute_v"], dtypes=_PRECISE),
     recipe(
-        "Eig", call(_DEFINITE, compute_v=False), reads=[OUT[0]], defining=lambda e: np.sort(e.real), tolerance=_REBUILT
+        "Eig",
+        call(_DEFINITE, compute_v=False),
+        reads=_UNASKED,
+        keep=["compute_v"],
+        defining=lambda e, unasked: _joined(np.sort(e.real), unasked),
+        tolerance=_REBUILT,
     ),
 ]

@@ -79,7 +79,11 @@ RECIPES = [
     recipe("BlockLSTMGrad BlockLSTMGradV2", call(3, *_lstm(3), *_gates(9, 3), use_peephole=True)),
     recipe("GRUBlockCell", call(*_gru())),
     recipe("GRUBlockCellGrad", call(*_gru(), *_gates(4))),
-    recipe("CTCLoss", call(_LOGITS, [[0, 0], [0, 1], [1, 0], [1, 1]], [1, 1, 0, 2], _LENGTHS)),
+    recipe(
+        "CTCLoss",
+        call(_LOGITS, [[0, 0], [0, 1], [1, 0], [1, 1]], [1, 1, 0, 2], _LENGTHS),
+        also(sequence_length=[5, 1], ignore_longer_outputs_than_inputs=True),
+    ),
     recipe("CTCGreedyDecoder", call(_LOGITS, _LENGTHS), each(blank_index=[0])),
     recipe(
         "CTCBeamSearchDecoder",

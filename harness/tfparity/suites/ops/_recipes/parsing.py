@@ -45,6 +45,7 @@ _SEQUENCE_TYPES = {
     "feature_list_dense_types": ["float32"],
     "feature_list_dense_shapes": [[2]],
 }
+_LISTS_ONLY = {name: value for name, value in _SEQUENCE_TYPES.items() if "list_dense" in name}
 _SEQUENCE_KEYS = {
     "context_sparse_keys": ["s"],
     "context_dense_keys": ["a"],
@@ -88,11 +89,13 @@ RECIPES = [
             Ncontext_dense=1,
             context_dense_shapes=[[]],
         ),
+        call([_SEQUENCE], _NONE, [], **_NO_KEYS | {"feature_list_dense_keys": ["f"]}, **_LISTS_ONLY),
     ),
     recipe(
         "ParseSequenceExampleV2",
         call([_SEQUENCE], _NONE, ["s"], ["a"], _NONE, ["ids"], ["f"], _NONE, [False], [-7.0], **_SEQUENCE_TYPES),
         call([_SEQUENCE], _NONE, _NONE, ["a"], *[_NONE] * 4, empty("bool"), [-7.0], context_dense_shapes=[[]]),
+        call([_SEQUENCE], *[_NONE] * 5, ["f"], _NONE, [False], [], **_LISTS_ONLY),
         also(context_ragged_keys=["ids"], context_ragged_value_types=["int64"], context_ragged_split_types=["int32"]),
         also(
             feature_list_ragged_keys=["g"],
@@ -104,6 +107,7 @@ RECIPES = [
         "ParseSingleSequenceExample",
         call(_SEQUENCE, _NONE, ["s"], ["a"], ["ids"], ["f"], [-7.0], "", **_SEQUENCE_TYPES),
         call(_SEQUENCE, _NONE, [], [_LONG_KEY], [], [], [[0.0, 0.0]], "", context_dense_shapes=[[2]]),
+        call(_SEQUENCE, _NONE, [], [], [], ["f"], [], "", **_LISTS_ONLY),
     ),
     recipe("DecodeJSONExample", call(['{"features": {"feature": {"a": {"int64List": {"value": [1]}}}}}']), bad("{")),
     recipe(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import Typed, also, call, each, recipe, x
+from tfparity.suites.ops._recipe import Change, Typed, also, bad, call, each, recipe, x
 
 _RANGE = (-1.5, 1.0)
 _PER_CHANNEL = ([-1.5, -1.0, -0.5], [1.0, 0.5, 2.0])
@@ -18,7 +18,19 @@ def _limits(*prefixes: str, bits: int = 8) -> dict[str, Any]:
     return {f"{prefix}quantization_{end}_val": value for prefix in prefixes for end, value in ends.items()}
 
 
+def _by_channel(axis: int, *prefixes: str) -> Change:
+    values = {"scales": [0.05, 0.1], "zero_points": [0, 1], "quantization_axis": axis}
+    return also(**{prefix + name: value for prefix in prefixes for name, value in values.items()})
+
+
 _PRODUCT = _limits("lhs_", "rhs_") | _limits("output_", bits=32)
+_CONVOLVED = [
+    _by_channel(0, "rhs_"),
+    *each(window_strides=[[2, 1]], lhs_dilation=[[2, 1]], rhs_dilation=[[2, 1]], batch_group_count=[2]),
+    also(feature_group_count=2, rhs=x(2, 1, 2, 2)),
+    also(padding="EXPLICIT", explicit_padding=[1, 0, 0, 1]),
+    bad(dimension_numbers="no message"),
+]
 
 RECIPES = [
     recipe(
@@ -52,6 +64,7 @@ RECIPES = [
         also(mode="SCALED", narrow_range=True),
         also(min_range=_PER_CHANNEL[0], max_range=_PER_CHANNEL[1], axis=1),
     ),
+    recipe("Dequantize", call(x(2, 3), *_RANGE, mode="SCALED"), dtypes=["qint8"], keep=["mode", "dtype"]),
     recipe("QuantizeDownAndShrinkRange RequantizationRange Requantize", call(_WIDE, -8.0, 8.0, *_RANGE)),
     recipe("QuantizedAdd QuantizedMul QuantizedMatMul", call(x(3, 3), x(3, 3), *_RANGE, *_RANGE), keep=["Tactivation"]),
     recipe("QuantizedBiasAdd", call(x(2, 3), x(3), *_RANGE, *_RANGE)),
@@ -63,10 +76,17 @@ RECIPES = [
         "QuantizedConv2D",
         call(x(1, 3, 3, 1), x(2, 2, 1, 2), *_RANGE, *_RANGE, **_WINDOW),
         each(dilations=[[1] * 4]),
+        bad(dilations=[2, 1, 1, 1]),
         keep=["Tfilter"],
         dtypes=["quint8"],
     ),
     recipe("QuantizedResizeBilinear", call(x(1, 2, 2, 1), [3, 4], *_RANGE), keep=["half_pixel_centers"]),
+    recipe(
+        "QuantizedResizeBilinear",
+        call(x(1, 2, 2, 1), [3, 4], *_RANGE, half_pixel_centers=True),
+        keep=["half_pixel_centers", "align_corners"],
+        dtypes=["float32"],
+    ),
     recipe(
         "QuantizedInstanceNorm",
         call(x(1, 2, 2, 16), *_RANGE),
@@ -77,16 +97,48 @@ RECIPES = [
     recipe(
         "UniformQuantize UniformDequantize",
         call(x(2, 3), *_SCALE, **_limits("")),
-        also(scales=[0.05, 0.1], zero_points=[0, 1], quantization_axis=0),
+        _by_channel(0, ""),
     ),
-    recipe("UniformRequantize", call(x(2, 3), *_SCALE, 0.1, 1, **_limits("input_", "output_"))),
-    recipe("UniformQuantizedClipByValue", call(x(2, 3), -20, 30, *_SCALE, **_limits("", bits=32))),
-    recipe("UniformQuantizedAdd", call(x(2, 3), x(2, 3), *_SCALE * 3, **_limits("lhs_", "rhs_", "output_", bits=32))),
-    recipe("UniformQuantizedDot", call(x(2, 3), x(3, 2), *_SCALE * 3, **_PRODUCT)),
-    recipe("UniformQuantizedDotHybrid", call(x(2, 3), x(3, 2), *_SCALE, **_limits("rhs_"))),
-    recipe("UniformQuantizedConvolution", call(x(1, 1, 3, 3), x(1, 1, 2, 2), *_SCALE * 3, padding="VALID", **_PRODUCT)),
+    recipe(
+        "UniformRequantize",
+        call(x(2, 3), *_SCALE, 0.1, 1, **_limits("input_", "output_")),
+        _by_channel(0, "input_"),
+        _by_channel(0, "output_"),
+    ),
+    recipe(
+        "UniformQuantizedClipByValue",
+        call(x(2, 3), -20, 30, *_SCALE, **_limits("", bits=32)),
+        also(min=[-20, -9], max=[30, 9], **_by_channel(0, "").values),
+    ),
+    recipe(
+        "UniformQuantizedAdd",
+        call(x(2, 3), x(2, 3), *_SCALE * 3, **_limits("lhs_", "rhs_", "output_", bits=32)),
+        _by_channel(0, "lhs_", "rhs_", "output_"),
+    ),
+    recipe(
+        "UniformQuantizedDot",
+        call(x(2, 3), x(3, 2), *_SCALE * 3, **_PRODUCT),
+        _by_channel(1, "rhs_"),
+        bad(rhs_quantization_axis=0),
+        bad(lhs_quantization_axis=0),
+        bad(output_quantization_axis=0),
+    ),
+    recipe(
+        "UniformQuantizedDotHybrid",
+        call(x(2, 3), x(3, 2), *_SCALE, **_limits("rhs_")),
+        _by_channel(1, "rhs_"),
+        bad(rhs_quantization_axis=0),
+    ),
+    recipe(
+        "UniformQuantizedConvolution",
+        call(x(2, 2, 3, 3), x(2, 2, 2, 2), *_SCALE * 3, padding="VALID", **_PRODUCT),
+        _CONVOLVED,
+        bad(lhs_quantization_axis=0),
+        bad(output_quantization_axis=0),
+    ),
     recipe(
         "UniformQuantizedConvolutionHybrid",
-        call(x(1, 1, 3, 3), x(1, 1, 2, 2), *_SCALE, padding="VALID", **_limits("rhs_")),
+        call(x(2, 2, 3, 3), x(2, 2, 2, 2), *_SCALE, padding="VALID", **_limits("rhs_")),
+        _CONVOLVED,
     ),
 ]

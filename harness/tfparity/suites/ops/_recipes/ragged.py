@@ -5,6 +5,7 @@ from tfparity.suites.ops._recipe import OUT, T, also, bad, call, each, i64, of, 
 _SPLITS = [0, 2, 2, 5]
 _RANKS = {"input_ragged_rank": 0, "output_ragged_rank": 1}
 _ENCODED = of("RaggedTensorToVariant", [i64(_SPLITS)], x(5), batched_input=True)
+_NARROW = of("RaggedTensorToVariant", [_SPLITS], x(5), batched_input=True)
 _DECODED = of("RaggedTensorFromVariant", OUT, Tvalues=T, Tsplits="int64", **_RANKS)
 
 RECIPES = [
@@ -39,6 +40,12 @@ RECIPES = [
         reads=[_DECODED[0], _DECODED[1]],
         keep=["batched_input"],
     ),
-    recipe("RaggedTensorFromVariant", call(_ENCODED, Tvalues=T, **_RANKS), each(Tsplits=["int64"]), keep=["Tsplits"]),
+    recipe(
+        "RaggedTensorFromVariant",
+        call(_ENCODED, Tvalues=T, **_RANKS),
+        each(Tsplits=["int64"]),
+        also(encoded_ragged=_NARROW, Tsplits="int32"),
+        keep=["Tsplits"],
+    ),
     recipe("RaggedTensorToVariantGradient", call(_ENCODED, _SPLITS, [5], Tvalues=T)),
 ]

@@ -1,6 +1,6 @@
 """Ops that make, reshape, join, pad and pass on tensors."""
 
-from tfparity.suites.ops._recipe import T, Typed, also, bad, call, each, empty, recipe, x
+from tfparity.suites.ops._recipe import OUT, T, Typed, also, bad, call, each, empty, of, recipe, x
 from tfparity.suites.ops._values import EDGES
 
 _ANY = [call(x()), call(x(0, 3)), call(x(2, 1, 3, 2, 2)), call(x(EDGES, pattern="edges"))]
@@ -20,6 +20,17 @@ RECIPES = [
     recipe("ShapeN", call([x(2, 3), x(), x(0, 1, 2)]), call(_LONG)),
     recipe("ToBool", call(x()), call(x(0)), call(x(2, 2)), call(0.0)),
     recipe("Const", call(value=x(2, 3), dtype=T), each(value=[x(), x(0, 2), x(EDGES, pattern="edges")]), eager=False),
+    recipe(
+        "Placeholder",
+        call(dtype=T),
+        each(shape=[[2, 3], [-1, 3]]),
+        bad(shape=[3]),
+        fed=x(2, 3),
+        reads=[of("Transpose", OUT, [1, 0])],
+        eager=False,
+    ),
+    # Its content is whatever the memory held.
+    recipe("FakeParam", call(dtype=T, shape=[0, 3]), dtypes=["float32", "int32", "string"]),
     recipe("PlaceholderWithDefault", call(x(2, 3), shape=[2, 3]), each(shape=[[-1, 3], None]), call(x(), shape=[])),
     recipe(
         "EnsureShape",

@@ -2,7 +2,22 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import OUT, Call, T, also, bad, call, each, empty, i64, of, positive, recipe, x
+from tfparity.suites.ops._recipe import (
+    LEFT_OUT,
+    OUT,
+    Call,
+    T,
+    also,
+    bad,
+    call,
+    each,
+    empty,
+    i64,
+    of,
+    positive,
+    recipe,
+    x,
+)
 
 _WHERE, _OTHER = [[0, 0], [0, 2], [2, 1], [2, 2]], [[0, 2], [1, 0], [2, 2]]
 _A, _B = (_WHERE, x(4), [3, 3]), (_OTHER, x(3), [3, 3])
@@ -14,10 +29,12 @@ _SETS = each(set_operation=["intersection", "a-b", "b-a"], set2_indices=[[[0, 2]
 _CROSSED = ([_WHERE], [["a", "b", "c", "d"]], [[3, 3]], [[["x"], ["y"], ["z"]]])
 _SERIALIZED = of("SerializeManySparse", *_A)
 _REAL = {"dtypes": ["float32", "float64", "complex64", "complex128"]}
+_COMPLEX: dict[str, Any] = {"dtypes": ["complex64"]}
 _DEFINITE = of("DenseToCSRSparseMatrix", x(2, 2, pattern="positive-definite"), [[0, 0], [0, 1], [1, 0], [1, 1]])
 _MATRIX, _SECOND = of("SparseTensorToCSRSparseMatrix", *_A), of("SparseTensorToCSRSparseMatrix", *_B)
 _DENSE: dict[str, Any] = {"reads": [of("CSRSparseMatrixToDense", OUT, type=T)], **_REAL}
 _MAP = {"shared_name": "map"}
+_ELSEWHERE = [bad(container="box"), bad(shared_name=LEFT_OUT)]
 
 
 def _taken(handles: Call) -> Call:
@@ -62,10 +79,17 @@ RECIPES = [
     recipe("SerializeSparse SerializeManySparse", call(*_A), also(out_type="string"), keep=["out_type"]),
     recipe("DeserializeSparse DeserializeManySparse", call(_SERIALIZED, dtype=T), keep=["Tserialized"]),
     recipe(
-        "AddSparseToTensorsMap AddManySparseToTensorsMap", call(*_A, **_MAP), reads=[_TAKEN[0], _TAKEN[1]], eager=False
+        "AddSparseToTensorsMap AddManySparseToTensorsMap",
+        call(*_A, **_MAP),
+        _ELSEWHERE,
+        reads=[_TAKEN[0], _TAKEN[1]],
+        eager=False,
     ),
     recipe(
-        "TakeManySparseFromTensorsMap", call(of("AddManySparseToTensorsMap", *_A, **_MAP), dtype=T, **_MAP), eager=False
+        "TakeManySparseFromTensorsMap",
+        call(of("AddManySparseToTensorsMap", *_A, **_MAP), dtype=T, **_MAP),
+        _ELSEWHERE,
+        eager=False,
     ),
     recipe("EditDistance", call(*_SET_B, *_SET_A)),
     recipe("SetSize", call(*_SET_A), also(set_indices=_SWAPPED)),
@@ -97,5 +121,12 @@ RECIPES = [
     recipe("SparseMatrixMatMul", call(_MATRIX, x(3, 3)), **_REAL),
     recipe("SparseMatrixSparseMatMul", call(_MATRIX, _SECOND, type=T), **_DENSE),
     recipe("SparseMatrixTranspose", call(_MATRIX, type=T), **_DENSE),
+    recipe("SparseMatrixTranspose", call(_MATRIX, type=T, conjugate=True), **_DENSE | _COMPLEX, keep=["conjugate"]),
+    recipe(
+        "SparseMatrixMatMul",
+        call(_MATRIX, x(3, 3), conjugate_output=True),
+        **_COMPLEX,
+        keep=["conjugate_output", "adjoint_a", "adjoint_b"],
+    ),
     recipe("SparseMatrixSparseCholesky", call(_DEFINITE, [0, 1], type=T), **_DENSE),
 ]

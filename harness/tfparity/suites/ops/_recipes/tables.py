@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfparity.suites.ops._recipe import LEFT_OUT, OUT, Call, Recipe, also, bad, call, each, i64, of, recipe
+from tfparity.suites.ops._recipe import LEFT_OUT, OUT, Call, Recipe, also, bad, call, i64, of, recipe
 
 _TYPES: dict[str, Any] = {"key_dtype": "int64", "value_dtype": "float32"}
 _KEYS, _VALUES, _ASKED = i64([3, 1 << 40]), [0.1, 2.0], i64([1 << 40, 5, 3])
@@ -11,7 +11,7 @@ _FIXED: dict[str, Any] = {
     "eager": False,
     "keep": ["key_dtype", "value_dtype", "Tin", "Tout", "Tkeys", "Tvalues", "Tval"],
 }
-_NAMES = each(container=["box"], shared_name=["table"])
+_NAMES = {"container": "box", "shared_name": "table"}
 _TABLE, _STATIC = of("MutableHashTableV2", **_TYPES), of("HashTableV2", **_TYPES)
 
 
@@ -20,11 +20,14 @@ def _found(table: Call, default: Any = -7.0) -> list[Call]:
 
 
 def _maker(ops: str, first: Call, *others: Any, width: int = 0) -> Recipe:
+    """Under both names, the new table is one that has been filled already."""
+    twin = of(ops.split()[0], *first.inputs, **first.attributes, **_NAMES)
     return recipe(
         ops,
         first,
-        _NAMES,
+        also(**_NAMES),
         *others,
+        before=[of("LookupTableInsertV2", twin, _KEYS, [_VALUES] * width or _VALUES)],
         reads=[of("LookupTableSizeV2", OUT), *_found(OUT, [-7.0] * width or -7.0)],
         **_FIXED,
     )
@@ -37,7 +40,12 @@ def _user(ops: str, first: Call, *others: Any) -> Recipe:
 
 RECIPES = [
     _maker("MutableHashTableV2 AnonymousMutableHashTable", call(**_TYPES)),
-    _maker("MutableHashTableOfTensorsV2 AnonymousMutableHashTableOfTensors", call(value_shape=[2], **_TYPES), width=2),
+    _maker(
+        "MutableHashTableOfTensorsV2 AnonymousMutableHashTableOfTensors",
+        call(value_shape=[2], **_TYPES),
+        bad(value_shape=LEFT_OUT),
+        width=2,
+    ),
     _maker(
         "MutableDenseHashTableV2 AnonymousMutableDenseHashTable",
         call(*_RESERVED, value_dtype="float32", initial_num_buckets=8),
@@ -45,7 +53,19 @@ RECIPES = [
         bad(initial_num_buckets=7),
         bad(max_load_factor=2.0),
     ),
-    recipe("HashTableV2 AnonymousHashTable", call(**_TYPES), _NAMES, reads=[of("LookupTableSizeV2", OUT)], **_FIXED),
+    _maker(
+        "MutableDenseHashTableV2 AnonymousMutableDenseHashTable",
+        call(*_RESERVED, value_dtype="float32", value_shape=[2]),
+        width=2,
+    ),
+    recipe(
+        "HashTableV2 AnonymousHashTable",
+        call(**_TYPES),
+        also(**_NAMES),
+        before=[of("InitializeTableV2", of("HashTableV2", **_TYPES, **_NAMES), _KEYS, _VALUES)],
+        reads=[of("LookupTableSizeV2", OUT)],
+        **_FIXED,
+    ),
     recipe("InitializeTableV2", call(_STATIC, _KEYS, _VALUES), bad(values=[1.0]), after=_found(_STATIC), **_FIXED),
     _user("LookupTableFindV2", call(_TABLE, _ASKED, -1.0)),
     _user("LookupTableSizeV2", call(_TABLE)),

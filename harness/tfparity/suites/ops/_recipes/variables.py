@@ -1,8 +1,9 @@
 """Variables themselves, and the ops that pass refs on."""
 
-from tfparity.suites.ops._recipe import OUT, T, Typed, Variable, also, bad, call, each, of, recipe, x
+from tfparity.suites.ops._recipe import LEFT_OUT, OUT, T, Typed, Variable, also, bad, call, each, of, recipe, x
 
 _HANDLE = of("VarHandleOp", dtype=T, shape=[2], shared_name="handle")
+_NAMES = {"container": "box", "shared_name": "weights"}
 _SCRATCH = of("TemporaryVariable", shape=[2], dtype=T, var_name="scratch")
 
 RECIPES = [
@@ -25,15 +26,17 @@ RECIPES = [
     recipe(
         "VarHandleOp",
         call(dtype=T, shape=[2], shared_name="handle"),
-        each(shape=[[-1], None], container=["box"], debug_name=["weights"]),
+        each(shape=[[-1], None], container=["box"], debug_name=["weights"], shared_name=[LEFT_OUT]),
+        before=[of("AssignVariableOp", _HANDLE, x(2))],
         reads=[of("VarIsInitializedOp", OUT)],
         eager=False,
     ),
     recipe(
         "Variable VariableV2",
         call(shape=[2], dtype=T),
-        also(container="box", shared_name="weights"),
+        also(**_NAMES),
         reads=[of("Identity", of("Assign", OUT, x(2)))],
+        after=[of("IsVariableInitialized", of("VariableV2", shape=[2], dtype=T, **_NAMES))],
         eager=False,
     ),
     recipe(
@@ -47,6 +50,7 @@ RECIPES = [
     recipe(
         "TemporaryVariable",
         call(shape=[2], dtype=T, var_name="scratch"),
+        bad(var_name=LEFT_OUT),
         reads=[of("DestroyTemporaryVariable", of("Assign", OUT, x(2)), var_name="scratch")],
         eager=False,
     ),
