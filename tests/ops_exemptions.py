@@ -38,7 +38,10 @@ _INERT = {
     ),
     "it needs a running loop, or two nodes of one name": (r"\w+\.(is_constant|use_node_name_sharing)",),
 }
-_ALWAYS_SET = {"a private area is empty, so the call would wait for ever": (r"\w*(Peek|Unstage\w*)\.shared_name",)}
+_ALWAYS_SET = {
+    "a private area is empty, so the call would wait for ever": (r"\w*(Peek|Unstage\w*)\.shared_name",),
+    "its default is refused": (r"Debug\w+\.tensor_name",),
+}
 
 
 def _reason(table, op, name):

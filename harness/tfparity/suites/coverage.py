@@ -21,7 +21,10 @@ _REASONS = (
         "unsafe: touches files",
     ),
     (r"Collective|^Send|^Recv|Remote|^Debug", "unsafe: may use the network"),
-    (r"^Abort|^Print|Batch$|^Unbatch", "unsafe: aborts, prints or blocks"),
+    (r"^Abort", "unsafe: aborts the process"),
+    (r"^Print", "unsafe: writes to a stream or a file"),
+    (r"^CheckPinned", "accepts only memory that is pinned for a GPU"),
+    (r"^TensorArrayConcatV2", "the op that makes its input was removed from the reference's core"),
     (r"^Quantized|^Requantiz", "its kernel needs oneDNN, which is switched off"),
     (r"Timestamp|NonDeterministic", "differs from itself by design"),
 )
@@ -54,6 +57,8 @@ def _reason(definition: Definition | None, subject: str, ran: bool) -> str:
         return "its recipes are complex, stateful or not unique in their outputs"
     if not ran:
         return "not selected in this run"
+    if not definition.outputs:
+        return "returns no value, so only its success or error is compared"
     return "no call gave a value on both sides" if subject == "ops" else "no call gave a real gradient on both sides"
 
 

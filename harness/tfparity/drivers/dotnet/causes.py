@@ -6,6 +6,9 @@ from tfparity.drivers.evidence import ERROR_SWALLOWED, Evidence, Named
 from tfparity.program import Array
 
 _TITLES = {
+    "branch-result": "A branch in a graph gives the wrong result",
+    "complex-gradient-conjugate": "Gradients for complex inputs are not conjugated",
+    "complex-gradient-scalar": "A gradient that uses a constant fails for complex inputs",
     "default-dtype-cast": "In a graph, an input is cast to the default of the op's type attribute",
     "empty-list-input": "In a graph, an op cannot be given an empty list of inputs",
     "fused-batch-norm-gradient": "The gradient of FusedBatchNorm is wrong",
@@ -34,7 +37,7 @@ def shared_cause(evidence: Evidence) -> Named | None:
     if not evidence.op or evidence.crashed:
         return None
     if evidence.suite == "gradients":
-        return next((_named(name) for name, ops in _SHARED_GRADIENTS.items() if evidence.op in ops), evidence.own)
+        return _named(name) if (name := _of_a_gradient(evidence)) else evidence.own
     if not evidence.should_fail and re.search(r"shapes?=[^=/]*None", evidence.variant):
         return _named("unknown-rank-attribute")
     if evidence.variant.rpartition("/")[2].startswith("eager"):
@@ -44,6 +47,14 @@ def shared_cause(evidence: Evidence) -> Named | None:
 
 def _named(name: str) -> Named:
     return name, _TITLES[name]
+
+
+def _of_a_gradient(evidence: Evidence) -> str | None:
+    if evidence.own[0] == "gradients/branch":
+        return "branch-result"
+    if evidence.own[0].startswith("gradients/complex-"):
+        return "complex-gradient-scalar" if evidence.failure else "complex-gradient-conjugate"
+    return next((name for name, ops in _SHARED_GRADIENTS.items() if evidence.op in ops), None)
 
 
 def _when_eager(evidence: Evidence) -> Named | None:

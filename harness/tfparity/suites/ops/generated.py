@@ -48,7 +48,7 @@ def plan(definition: Definition) -> Iterator[tuple[Use, Typing, str]]:
             if use.first and eager and common and typing.changed in definition.settable:
                 yield use, typing, "graph"
         # A binding that casts the mistyped index would wait for an element that never comes.
-        if use.first and definition.name != "StagePeek":
+        if use.first and definition.name not in ("StagePeek", "Unbatch", "UnbatchGrad"):
             yield from ((mistyped, usual, modes[0]) for mistyped in _mistyped(definition, use, usual))
 
 

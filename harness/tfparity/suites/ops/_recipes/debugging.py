@@ -4,7 +4,7 @@ from tfparity.suites.ops._recipe import LEFT_OUT, also, bad, call, each, recipe,
 from tfparity.suites.ops._values import EDGES
 
 _EDGES = x(EDGES, pattern="edges")
-_LABELS = [also(device_name="device"), bad(tensor_name=LEFT_OUT)]
+_LABELS = also(device_name="device")
 _REAL = {"dtypes": ["float32", "float64"]}
 
 RECIPES = [

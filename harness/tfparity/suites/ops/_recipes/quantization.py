@@ -67,6 +67,14 @@ RECIPES = [
     recipe("Dequantize", call(x(2, 3), *_RANGE, mode="SCALED"), dtypes=["qint8"], keep=["mode", "dtype"]),
     recipe("QuantizeDownAndShrinkRange RequantizationRange Requantize", call(_WIDE, -8.0, 8.0, *_RANGE)),
     recipe("QuantizedAdd QuantizedMul QuantizedMatMul", call(x(3, 3), x(3, 3), *_RANGE, *_RANGE), keep=["Tactivation"]),
+    recipe(
+        "QuantizedBatchNormWithGlobalNormalization",
+        call(
+            *(x(1, 2, 2, 2), *_RANGE, x(2), *_RANGE, x(2), 0.5, 2.0, x(2), *_RANGE, x(2), *_RANGE),
+            variance_epsilon=0.01,
+            scale_after_normalization=True,
+        ),
+    ),
     recipe("QuantizedBiasAdd", call(x(2, 3), x(3), *_RANGE, *_RANGE)),
     recipe("QuantizedRelu QuantizedRelu6", call(x(2, 3), *_RANGE), keep=["out_type"], dtypes=["quint8"]),
     recipe("QuantizedReshape", call(x(2, 3), [3, 2], *_RANGE)),
