@@ -7,8 +7,8 @@ from tfparity.program import Array
 
 _TITLES = {
     "branch-result": "A branch in a graph gives the wrong result",
+    "complex-constant": "In a graph, a real constant cannot be made complex, so gradients that use one fail",
     "complex-gradient-conjugate": "Gradients for complex inputs are not conjugated",
-    "complex-gradient-scalar": "A gradient that uses a constant fails for complex inputs",
     "default-dtype-cast": "In a graph, an input is cast to the default of the op's type attribute",
     "empty-list-input": "In a graph, an op cannot be given an empty list of inputs",
     "fused-batch-norm-gradient": "The gradient of FusedBatchNorm is wrong",
@@ -53,7 +53,9 @@ def _of_a_gradient(evidence: Evidence) -> str | None:
     if evidence.own[0] == "gradients/branch":
         return "branch-result"
     if evidence.own[0].startswith("gradients/complex-"):
-        return "complex-gradient-scalar" if evidence.failure else "complex-gradient-conjugate"
+        if evidence.failure is None:
+            return "complex-gradient-conjugate"
+        return "complex-constant" if evidence.failure.type == "InvalidCastException" else None
     return next((name for name, ops in _SHARED_GRADIENTS.items() if evidence.op in ops), None)
 
 

@@ -89,13 +89,11 @@ RECIPES = [
             Ncontext_dense=1,
             context_dense_shapes=[[]],
         ),
-        call([_SEQUENCE], _NONE, [], **_NO_KEYS | {"feature_list_dense_keys": ["f"]}, **_LISTS_ONLY),
     ),
     recipe(
         "ParseSequenceExampleV2",
         call([_SEQUENCE], _NONE, ["s"], ["a"], _NONE, ["ids"], ["f"], _NONE, [False], [-7.0], **_SEQUENCE_TYPES),
         call([_SEQUENCE], _NONE, _NONE, ["a"], *[_NONE] * 4, empty("bool"), [-7.0], context_dense_shapes=[[]]),
-        call([_SEQUENCE], *[_NONE] * 5, ["f"], _NONE, [False], [], **_LISTS_ONLY),
         also(context_ragged_keys=["ids"], context_ragged_value_types=["int64"], context_ragged_split_types=["int32"]),
         also(
             feature_list_ragged_keys=["g"],
@@ -107,8 +105,17 @@ RECIPES = [
         "ParseSingleSequenceExample",
         call(_SEQUENCE, _NONE, ["s"], ["a"], ["ids"], ["f"], [-7.0], "", **_SEQUENCE_TYPES),
         call(_SEQUENCE, _NONE, [], [_LONG_KEY], [], [], [[0.0, 0.0]], "", context_dense_shapes=[[2]]),
-        call(_SEQUENCE, _NONE, [], [], [], ["f"], [], "", **_LISTS_ONLY),
     ),
+    # With no context. In graphs only, since the core reads stray memory for an empty list of eager inputs.
+    recipe(
+        "ParseSequenceExample",
+        call([_SEQUENCE], _NONE, [], **_NO_KEYS | {"feature_list_dense_keys": ["f"]}, **_LISTS_ONLY),
+        eager=False,
+    ),
+    recipe(
+        "ParseSequenceExampleV2", call([_SEQUENCE], *[_NONE] * 5, ["f"], _NONE, [False], [], **_LISTS_ONLY), eager=False
+    ),
+    recipe("ParseSingleSequenceExample", call(_SEQUENCE, _NONE, [], [], [], ["f"], [], "", **_LISTS_ONLY), eager=False),
     recipe("DecodeJSONExample", call(['{"features": {"feature": {"a": {"int64List": {"value": [1]}}}}}']), bad("{")),
     recipe(
         "DecodeCSV",
