@@ -6,7 +6,6 @@ import pytest
 from msgspec import structs
 from stored_runs import JAVA, result, store, target
 
-from tfparity.errors import UsageError
 from tfparity.known.accepting import accept
 from tfparity.known.baseline import held_to, load_files, load_shipped
 from tfparity.known.file import SHIPPED, load
@@ -92,12 +91,26 @@ def test_what_did_not_run_keeps_its_very_text(tmp_path):
     assert all(block.strip() in known.read_text() for block in before.split("\n[["))
 
 
-def test_a_file_that_cannot_be_edited_is_left_as_it_is(tmp_path):
-    text = 'finding = [{ id = "a", binding = "java", versions = ["1.1.0"], results = {} }]\n'
-    (tmp_path / "known.toml").write_text(text)
-    with pytest.raises(UsageError, match="table of its own"):
-        accept(store(tmp_path / "run", [failing("a")]), tmp_path / "known.toml")
-    assert (tmp_path / "known.toml").read_text() == text
+@pytest.mark.parametrize(
+    ("entries", "ids"),
+    [
+        ("", []),
+        ('{ id = "old", binding = "java", versions = ["1.1.0"], results = { b = { "" = "x" } } }', ["old"]),
+    ],
+)
+def test_an_inline_array_of_entries_can_be_added_to(tmp_path, entries, ids):
+    known = tmp_path / "known.toml"
+    known.write_text(f"format = 1\n\nfinding = [\n# Ours.\n{entries}]\n")
+    accept(store(tmp_path / "run", [failing("a", finding="new")]), known)
+    assert [entry.id for entry in load(known).finding] == [*ids, "new"]
+    assert "# Ours." in known.read_text()
+
+
+def test_a_note_is_not_copied_into_the_evidence(tmp_path):
+    known = tmp_path / "known.toml"
+    known.write_text('[[finding]]\nid = "a"\nbinding = "java"\nversions = ["1.1.0"]\nnote = "Why."\nresults = {}\n')
+    accept(store(tmp_path / "run", [failing("a", finding="a", evidence="the C API behaves; Why.")]), known)
+    assert [(entry.evidence, entry.note) for entry in load(known).finding] == [("the C API behaves", "Why.")]
 
 
 def test_a_cache_that_cannot_be_written_does_not_stop_a_known_file_from_loading(tmp_path, monkeypatch):

@@ -76,7 +76,7 @@ def test_the_newest_release_is_reported_unless_another_is_named(tmp_path):
     store(tmp_path, [result("ops/sum", "differs", target) for target in (JAVA, "java@0.3.1/cpu")])
     assert "version: tensorflow-java 1.1.0" in written(tmp_path, "java-sum")[1]
     assert "version: tensorflow-java 0.3.1" in written(tmp_path, "java-sum", "java@0.3.1")[1]
-    with pytest.raises(UsageError, match="it has java-sum"):
+    with pytest.raises(UsageError, match="did you mean java-sum"):
         written(tmp_path, "java-sun")
 
 

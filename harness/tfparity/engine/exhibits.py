@@ -22,13 +22,16 @@ Key = tuple[str, str]
 class Exhibits:
     def __init__(self) -> None:
         self._seats: dict[str, Seat] = {}
-        self._candidates: defaultdict[Key, list[tuple[object, int, Candidate]]] = defaultdict(list)
+        self._candidates: defaultdict[Key, list[tuple[object, object, Candidate]]] = defaultdict(list)
+        self._places: dict[str, int] = {}
 
     def consider(self, seat: Seat, trial: Trial, result: Result) -> None:
         self._seats[result.target] = seat
         kept = self._candidates[result.target, result.finding or ""]
         candidate = Candidate(trial.variant, trial.judgement.outcome, trial.expected, result)
-        kept.append((prominence(result), len(encode(trial.variant.program)), candidate))
+        # A finding is told by its earliest case, so the reproducer should be of that one too.
+        place = self._places.setdefault(result.case_id, len(self._places))
+        kept.append((prominence(result), (place, len(encode(trial.variant.program))), candidate))
         kept.sort(key=lambda entry: entry[:2])
         if len(kept) > CANDIDATES:
             # Keep the cases varied: drop the worst whose case is there twice.

@@ -91,7 +91,7 @@ def _cases_in(namespace: Mapping[str, Any], context: Context) -> Iterator[Case]:
 def _broken(path: Path, error: BaseException) -> TfparityError:
     if isinstance(error, TfparityError):
         return error
-    if isinstance(error, SyntaxError):
+    if isinstance(error, SyntaxError) and error.lineno:
         return UsageError(f"the case file {path} is broken at line {error.lineno}: {error.msg}")
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
     where = f" at line {lines[-1]}" if lines else ""

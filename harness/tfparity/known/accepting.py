@@ -102,7 +102,9 @@ def _accept_findings(document: Document, target: TargetInfo, found: dict[str, En
         assert model is not None
         new = structs.replace(model, versions=(target.version,), results=results, flaky=flaky)
         if fresh:
-            new = structs.replace(new, device=fresh.device, layer=fresh.layer, evidence=fresh.evidence)
+            # A known result shows its entry's note after the evidence.
+            evidence = fresh.evidence.removesuffix(model.note).removesuffix("; ")
+            new = structs.replace(new, device=fresh.device, layer=fresh.layer, evidence=evidence)
         if own and entry:
             others = tuple(version for version in entry.versions if version != target.version)
             own.record = structs.replace(entry, versions=others) if others else new if results else None

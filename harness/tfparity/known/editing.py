@@ -34,11 +34,14 @@ class Document:
         self._path = path
         text = read_text(path) if path.exists() else f"format = {FORMAT}\n"
         self.stored = parse(text, path)
-        self._head, *pieces = _pieces(text)
-        if tomllib.loads(self._head).keys() - {"format"}:
-            raise UsageError(f"{path} cannot be edited: give each entry a [[finding]] or [[compared]] table of its own")
-        self.findings: list[Block[Entry]] = []
-        self.compared: list[Block[Compared]] = []
+        head, *pieces = _pieces(text)
+        # An array before the first table, even `finding = []`, could not be added to; its entries become tables.
+        inline, kept = parse(head, path), tomlkit.parse(head)
+        for name in ("finding", "compared"):
+            kept.pop(name, None)
+        self._head = _with_comments(tomlkit.dumps(kept), head)
+        self.findings: list[Block[Entry]] = [Block(entry) for entry in inline.finding]
+        self.compared: list[Block[Compared]] = [Block(section) for section in inline.compared]
         for piece in pieces:
             part = parse(piece, path)
             self.findings += [Block(entry, entry, piece) for entry in part.finding]
@@ -79,9 +82,13 @@ def _written(block: Block[R]) -> str:
         document: Any = tomlkit.parse(block.text.rstrip() + "\n" if block.text else f"[[{name}]]\n")
         _update(document[name][0], _fields(block.stored) if block.stored else {}, _fields(block.record))
         text = tomlkit.dumps(document)
-    # The comments of what was removed stay, for their author to judge.
+    return _with_comments(text, block.text)
+
+
+def _with_comments(text: str, before: str) -> str:
+    """The comments of what was removed stay, for their author to judge."""
     kept = set(_COMMENT.findall(text))
-    return text + "".join(f"{comment}\n" for comment in _COMMENT.findall(block.text) if comment not in kept)
+    return text + "".join(f"{comment}\n" for comment in _COMMENT.findall(before) if comment not in kept)
 
 
 def _fields(record: Entry | Compared) -> dict[str, Any]:

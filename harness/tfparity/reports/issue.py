@@ -32,9 +32,8 @@ def choose(run: Run, name: str, target: str | None) -> Finding:
     if not found:
         ids = sorted({finding.id for finding in run.findings})
         near = [i for i in ids if name in i][:5] or get_close_matches(name, ids, 5, 0.3) or ids[:5]
-        raise UsageError(
-            f"this run has no finding {name!r}" + (f"; it has {', '.join(near)}" if near else " or any other")
-        )
+        hint = f"; did you mean {' or '.join(near)}?" if near else " or any other"
+        raise UsageError(f"this run has no finding {name!r}{hint}")
     wanted = [
         finding for finding in found if target is None or target in (finding.target, finding.target.rpartition("/")[0])
     ]
