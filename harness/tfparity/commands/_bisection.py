@@ -68,15 +68,13 @@ def _specs(name: str, asked: tuple[str, ...]) -> list[Spec]:
 
 
 def _results_of_finding(name: str, options: Options) -> Wanted:
-    """As the latest run has them, or else the known findings."""
+    """All that the latest runs and the known findings have of it, since an earlier bisection may have run a part."""
     wanted: Wanted = defaultdict(set)
-    for folder in (options.out, DEFAULT_OUT):
+    for folder in {options.out, DEFAULT_OUT}:
         with contextlib.suppress(UsageError):  # There need be no run there.
             for result in read_results(folder):
                 if result.finding == name:
                     wanted[result.case_id].add(result.variant)
-        if wanted:
-            return wanted
     for entry in (entry for file in load_files(None, SUITES) for entry in file.finding if entry.id == name):
         for case, symptoms in entry.results.items():
             wanted[case].update(symptoms)

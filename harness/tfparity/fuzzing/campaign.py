@@ -8,8 +8,10 @@ from pathlib import Path
 
 import msgspec
 import tomlkit
+from hypothesis.configuration import set_hypothesis_home_dir
 from msgspec import structs
 
+from tfparity.engine.bench import Seat
 from tfparity.engine.options import Options
 from tfparity.engine.session import Session
 from tfparity.errors import SetupError
@@ -27,23 +29,29 @@ def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) ->
     """Returns the exit status."""
     path = options.out / f"fuzz_{seed}.py"
     casefile.require_ours(path)
-    with Session(options) as session:
-        session.open()
-        session.bench.wait()
-        if not session.bench.seats:
-            raise SetupError(f"{session.bench.not_run[0].target}: {session.bench.not_run[0].reason}")
-        seat = session.bench.seats[0]
-        files = [] if options.no_known else load_files(options.known, options.chosen_suites())
-        search = Search(seat, baseline(files, seat.target))
-        faults = _gathered(search, seat.target, seed, seconds, stop_after)
-    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in search.verdicts.most_common())
-    print(f"{search.verdicts.total():,} chains ran, shrinking included: {counts or 'none'}.")
-    casefile.write(path, _cases(faults, search))
-    print(visible(f"The cases are in {path}; `tfparity run --cases` replays them."))
-    with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
-        known = Path(folder, "known.toml")
+    with tempfile.TemporaryDirectory(prefix="tfparity-") as scratch:
+        # It would otherwise leave a folder of its own where the user works.
+        set_hypothesis_home_dir(scratch)
+        with Session(options) as session:
+            seat = _seat(session)
+            files = [] if options.no_known else load_files(options.known, options.chosen_suites())
+            search = Search(seat, baseline(files, seat.target))
+            faults = _gathered(search, seat.target, seed, seconds, stop_after)
+        counts = ", ".join(f"{count:,} {verdict}" for verdict, count in search.verdicts.most_common())
+        print(f"{search.verdicts.total():,} chains ran, shrinking included: {counts or 'none'}.")
+        casefile.write(path, _cases(faults, search))
+        print(visible(f"The cases are in {path}; `tfparity run --cases` replays them."))
+        known = Path(scratch, "known.toml")
         known.write_text(tomlkit.dumps(msgspec.to_builtins(_known(faults, path.stem, seat.target))), encoding="utf-8")
         return run_and_report(structs.replace(options, cases=(path,), known=known, no_known=False), options)
+
+
+def _seat(session: Session) -> Seat:
+    session.open()
+    session.bench.wait()
+    if not session.bench.seats:
+        raise SetupError(f"{session.bench.not_run[0].target}: {session.bench.not_run[0].reason}")
+    return session.bench.seats[0]
 
 
 def _gathered(search: Search, target: Target, seed: int, seconds: float, stop_after: int | None) -> list[Fault]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings
-from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
 
 from tfparity.cases.arrays import to_numpy
@@ -21,7 +20,6 @@ from tfparity.fuzzing.operations import FLOATS
 from tfparity.fuzzing.plans import PLANS
 from tfparity.judge.verdict import Judgement, judge
 from tfparity.known.baseline import KnownCase
-from tfparity.locations import cache_root
 from tfparity.program import Array, Outcome
 
 CHAINS_PER_ROUND = 200
@@ -54,7 +52,6 @@ class Search:
 
     def faults(self, seed: int, seconds: float) -> Iterator[Fault]:
         """The same faults in the same order for one seed; the time decides only how far it gets."""
-        set_hypothesis_home_dir(cache_root() / "hypothesis")
         deadline, causes = time.monotonic() + seconds, set()
         for number in itertools.count():
             if time.monotonic() > deadline:
