@@ -49,6 +49,12 @@ def test_a_collection_before_anything_that_is_used_is_left_out():
     assert variant_of(chain).program.steps[0].verb == "graphs.new"
 
 
+def test_two_reads_of_a_variable_are_told_from_one_value_fetched_twice():
+    reads = (Move("input"), Move("variable"), Move("read"), Move("read"))
+    both, one = (chain_of(Plan("graph", (*reads, Move("observe", choice=1, other=back)))).traits for back in (1, 0))
+    assert (both - one, one - both) == ({"read-twice"}, {"observed-twice"})
+
+
 def test_a_search_is_repeatable_and_its_file_replays(tfparity):
     search = ("fuzz", "--binding", "java", "--seed", "1", "--stop-after", "2", "--no-reproducers")
     new = tfparity(*search, "--no-known")

@@ -15,7 +15,18 @@ from tfparity.fuzzing.operations import DTYPES, FLOATS, NUMBERS, OPERATIONS, Sha
 
 SHAPES: tuple[Shape, ...] = ((3,), (2, 3), (), (2, 1, 3), (2, 2), (2, 2, 2))
 MAX_ELEMENTS, MAX_RANK, MAX_DEPTH = 36, 4, 3
-_DETAILS = {"scalar", "matrix", "rank-3", "negative-axis", "keep-dims", "broadcast", "adjoint", "reused", *NUMBERS}
+_DETAILS = {
+    "scalar",
+    "matrix",
+    "rank-3",
+    "negative-axis",
+    "keep-dims",
+    "broadcast",
+    "adjoint",
+    "reused",
+    "read-twice",
+    *NUMBERS,
+}
 _INPUT_DTYPES = ("float32", "float32", *DTYPES)
 
 
@@ -54,6 +65,7 @@ class _Value(Struct, frozen=True):
     role: str = "tensor"
     formulas: tuple["_Formula", ...] = ()
     """From the shortest on."""
+    read_from: str = ""
 
 
 class _Formula(Struct, frozen=True):
@@ -145,7 +157,7 @@ class _Builder:
         if variable := self._pick(move.pick, roles=("variable",)):
             name = self._name("x")
             self._add(f"t.read({variable.name})", name, {"read"})
-            self._values.append(_Value(name, variable.dtype, variable.shape))
+            self._values.append(_Value(name, variable.dtype, variable.shape, read_from=variable.name))
 
     def update(self, move: Move) -> None:
         if not (variable := self._pick(move.pick, roles=("variable",))):
@@ -201,8 +213,7 @@ class _Builder:
     def _observe(self, values: list[_Value], steps: int, closing: bool) -> None:
         if not values:
             return
-        variables = {"observed-variable" for value in values if value.role == "variable"}
-        traits = frozenset(variables | ({"observed-twice"} if len(set(values)) < len(values) else set()))
+        traits = _of_observing(values)
         if not self._graph:
             names = ", ".join(f"t.read({v.name})" if v.role == "variable" else v.name for v in values)
             self.lines.append(Line(f't.observe("{self._name("seen")}", [{names}])', steps=steps, traits=traits))
@@ -255,6 +266,16 @@ class _Builder:
 def _kind_of_input(move: Move) -> tuple[str, Shape, set[str]]:
     dtype = _INPUT_DTYPES[move.other % len(_INPUT_DTYPES)]
     return dtype, SHAPES[move.choice % len(SHAPES)], {dtype} - {"float32"}
+
+
+def _of_observing(values: list[_Value]) -> frozenset[str]:
+    distinct = set(values)
+    holds = {
+        "observed-variable": any(value.role == "variable" for value in values),
+        "observed-twice": len(distinct) < len(values),
+        "read-twice": len({value.read_from or value.name for value in distinct}) < len(distinct),
+    }
+    return frozenset(trait for trait, held in holds.items() if held)
 
 
 def _of_rank(shape: Shape) -> list[str]:

@@ -15,14 +15,17 @@ from tfparity.known.file import Entry
 
 _ERROR_TYPE = re.compile(rf"\b{ERROR} = (\w+)")
 
-# Causes that a suite's case declares, by the traits of the shortest chain that meets them.
-_DECLARED = {
-    "repeated-fetch": {"graph", "observed-twice"},
-    "gradients/reduction-int64-axis": {"gradient", "int64-axis"},
-    "shared-strings-freed": {"string", "collect"},
-    "string-matrix-constant": {"graph", "string", "copy"},
-    "tensors/session-fetch-again": {"string", "closed-result"},
-}
+# Findings whose cause a suite's case declares, with the traits of the shortest chain that meets them.
+_DECLARED = (
+    ("java-repeated-fetch", {"graph", "observed-twice"}),
+    ("java-gradients-reduction-int64-axis", {"gradient", "int64-axis"}),
+    ("java-tensors-session-fetch-again", {"string", "closed-result"}),
+    ("dotnet-repeated-fetch", {"graph", "observed-twice"}),
+    # There, every read of a variable is the same node.
+    ("dotnet-repeated-fetch", {"graph", "read-twice"}),
+    ("dotnet-shared-strings-freed", {"string", "collect"}),
+    ("dotnet-string-matrix-constant", {"graph", "string", "copy"}),
+)
 
 
 class Fault(Struct, frozen=True):
@@ -51,8 +54,8 @@ def fault_of(
     name = "-".join(trait for trait in traits if trait in chain.kinds)
     cause = cause_of(Case(name, lambda _: (), title, "fuzz"), variant, judgement, binding)
     entries = {entry.id: entry for case in known.values() for entry, _ in case.results.values()}
-    declared = (Cause(each, "") for each, needs in _DECLARED.items() if needs <= chain.traits)
-    named = (entries.get(candidate.finding(binding)) for candidate in (cause, *declared))
+    declared = (finding for finding, needs in _DECLARED if needs <= chain.traits)
+    named = map(entries.get, (cause.finding(binding), *declared))
     entry = next(filter(None, named), None) or _of_an_op(chain, judgement, known)
     if entry:
         cause = Cause(entry.id.removeprefix(f"{binding}-"), entry.title or cause.title)
