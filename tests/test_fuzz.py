@@ -7,9 +7,9 @@ from hypothesis import given, settings
 
 from tfparity.execution.lane import LocalLane
 from tfparity.fuzzing.casefile import variant_of
-from tfparity.fuzzing.chain import Move, Plan, chain_of
+from tfparity.fuzzing.chain import chain_of
 from tfparity.fuzzing.operations import OPERATIONS
-from tfparity.fuzzing.plans import PLANS
+from tfparity.fuzzing.plans import PLANS, Move, Plan
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.target import Target

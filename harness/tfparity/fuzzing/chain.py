@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from tfparity.fuzzing.lines import LIVE, Line, laid_out, needed
 from tfparity.fuzzing.operations import DTYPES, FLOATS, NUMBERS, OPERATIONS, Shape
+from tfparity.fuzzing.plans import Move, Plan
 
 SHAPES: tuple[Shape, ...] = ((3,), (2, 3), (), (2, 1, 3), (2, 2), (2, 2, 2))
 MAX_ELEMENTS, MAX_RANK, MAX_DEPTH = 36, 4, 3
@@ -28,21 +29,6 @@ _DETAILS = {
     *NUMBERS,
 }
 _INPUT_DTYPES = ("float32", "float32", *DTYPES)
-
-
-class Move(Struct, frozen=True):
-    """`pick` counts back from the latest value that fits; `choice` and `other` select among the kind's forms."""
-
-    kind: str
-    pick: int = 0
-    choice: int = 0
-    other: int = 0
-
-
-class Plan(Struct, frozen=True):
-    mode: str
-    moves: tuple[Move, ...]
-    observes_all: bool = False
 
 
 class Chain(Struct, frozen=True):

@@ -1,8 +1,8 @@
-"""How Hypothesis draws a plan. Whatever comes first in a list is what it shrinks towards."""
+"""A plan of moves, and how Hypothesis draws one. Whatever comes first in a list is what it shrinks towards."""
 
 from hypothesis import strategies as st
+from msgspec import Struct
 
-from tfparity.fuzzing.chain import Move, Plan
 from tfparity.fuzzing.operations import OPERATIONS
 
 MAX_MOVES = 10
@@ -21,6 +21,21 @@ _WEIGHTS = {
     "collect": 1,
 }
 _KINDS = (*OPERATIONS, *(kind for kind, weight in _WEIGHTS.items() for _ in range(weight)))
+
+
+class Move(Struct, frozen=True):
+    """`pick` counts back from the latest value that fits; `choice` and `other` select among the kind's forms."""
+
+    kind: str
+    pick: int = 0
+    choice: int = 0
+    other: int = 0
+
+
+class Plan(Struct, frozen=True):
+    mode: str
+    moves: tuple[Move, ...]
+    observes_all: bool = False
 
 
 def _moves(*kinds: str) -> st.SearchStrategy[Move]:

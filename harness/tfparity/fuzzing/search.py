@@ -14,10 +14,10 @@ from hypothesis.errors import NoSuchExample
 from tfparity.cases.arrays import to_numpy
 from tfparity.engine.bench import Seat
 from tfparity.fuzzing.casefile import variant_of
-from tfparity.fuzzing.chain import Chain, Plan, chain_of
+from tfparity.fuzzing.chain import Chain, chain_of
 from tfparity.fuzzing.faults import Fault, fault_of, signature
 from tfparity.fuzzing.operations import FLOATS
-from tfparity.fuzzing.plans import PLANS
+from tfparity.fuzzing.plans import PLANS, Plan
 from tfparity.judge.verdict import Judgement, judge
 from tfparity.known.baseline import KnownCase
 from tfparity.program import Array, Outcome
