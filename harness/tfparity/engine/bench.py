@@ -17,8 +17,8 @@ from tfparity.provision.specs import parse_spec
 from tfparity.results.records import NotRun, TargetInfo
 from tfparity.target import BINDINGS, Install, Spec, Target
 
-# A second worker costs a start-up and a cold JIT, which only a long run earns back.
-CASES_PER_WORKER = 100
+# A few heavy cases should not have their data in memory several times over.
+CASES_PER_WORKER = 20
 MAX_DEFAULT_JOBS = 8
 
 

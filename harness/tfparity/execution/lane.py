@@ -4,7 +4,7 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
@@ -20,6 +20,7 @@ PROGRAMS_PER_WORKER = 20_000
 BYTES_PER_WORKER = 64 << 20
 _KEPT_APART = 3
 _BACKLOG = 2
+_PATIENCE_SECONDS = 2.5
 _LOOK_AGAIN_SECONDS = 0.05
 
 History = list[tuple[str, list[Program]]]
@@ -124,17 +125,24 @@ class LocalLane:
             outcomes += worker.run(programs[start:end], record)
         return outcomes, worker
 
-    def _next(self, if_idle: bool) -> _Job | None:
-        # Workers that take turns on a core empty each other's caches, and each of them has a JIT to warm.
-        while if_idle and not self._closed and (len(_busy) >= cores() or self._queue.qsize() < _BACKLOG):
-            time.sleep(_LOOK_AGAIN_SECONDS)
-        return self._queue.get()
+    def _jobs(self, if_idle: bool) -> Iterator[_Job]:
+        """Workers that take turns on a core empty each other's caches, and a start-up pays only in a long run."""
+        missed = 0.0
+        while True:
+            if if_idle and not self._closed:
+                wanted = len(_busy) < cores() and self._queue.qsize() >= _BACKLOG
+                if not wanted or missed < _PATIENCE_SECONDS:
+                    time.sleep(_LOOK_AGAIN_SECONDS)
+                    missed += wanted * _LOOK_AGAIN_SECONDS
+                    continue
+            if (job := self._queue.get()) is None:
+                return
+            yield job
 
     def _feed(self, history: list[tuple[str, bytes]], if_idle: bool) -> None:
         worker: Worker | None = None
         generation = count = size = 0
-        while job := self._next(if_idle):
-            programs, tag, future = job
+        for programs, tag, future in self._jobs(if_idle):
             if generation != self._generation or count > PROGRAMS_PER_WORKER or size > BYTES_PER_WORKER:
                 if worker:
                     worker.close()
