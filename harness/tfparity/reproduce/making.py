@@ -1,6 +1,5 @@
 """Makes the reproducers of one target, in rounds, so that each start of a compiler serves every finding still open."""
 
-import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from tfparity.execution.lane import cores
 from tfparity.program import Outcome, steps_of
 from tfparity.reproduce import drafting, handing, rewriting, toolchain
 from tfparity.reproduce.drafting import Draft
@@ -58,7 +58,7 @@ def make(exhibits: Sequence[Exhibit], reference: Lane) -> list[tuple[Reproductio
     for work, own in zip(works, specimens, strict=True):
         if own:
             work.attempts, work.reason = _attempts(work, own, next(shrunk)), ""
-    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as pool:
+    with ThreadPoolExecutor(min(cores(), 8)) as pool:
         pending = works
         while pending:
             upcoming = zip(pending, pool.map(lambda work: next(work.attempts, None), pending), strict=True)

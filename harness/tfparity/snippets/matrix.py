@@ -1,7 +1,6 @@
 """Runs a snippet on every chosen release and device, and writes the usual result folder."""
 
 import contextlib
-import os
 import platform
 import tempfile
 import time
@@ -14,6 +13,7 @@ from msgspec import structs
 
 from tfparity import VERSION
 from tfparity.errors import SetupError, UsageError
+from tfparity.execution.lane import cores
 from tfparity.provision.specs import parse_spec
 from tfparity.reports.render import render
 from tfparity.results.folder import ResultFolder
@@ -50,7 +50,7 @@ def run_snippet(
         (),
     )
     with contextlib.closing(ResultFolder(out)) as folder, tempfile.TemporaryDirectory(prefix="tfparity-") as scratch:
-        with ThreadPoolExecutor(min(_SIDE_BY_SIDE, len(os.sched_getaffinity(0)))) as pool:
+        with ThreadPoolExecutor(min(_SIDE_BY_SIDE, cores())) as pool:
             prepared = list(pool.map(lambda each: _attempt(each[0], each[1], anatomy, Path(scratch)), chosen))
         trials = [each for each in prepared if isinstance(each, Trial)]
         not_run = tuple(each for each in prepared if isinstance(each, NotRun))
