@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,6 +13,14 @@ TFPARITY = (sys.executable, "-m", "tfparity")
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", str(ROOT / "harness"))
 # Otherwise every command would be timed compiling its own source.
 _INHERITED = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+# A child's peak memory starts from its parent's, so a small process stands between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+with open("output.log", "w") as log:
+    start = time.perf_counter()
+    status = subprocess.call(sys.argv[1:], stdout=log, stderr=log)
+print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Timing(Struct, frozen=True):
@@ -28,16 +35,12 @@ def timed(
     """The median of `runs`, in the current folder."""
     timings = []
     for _ in range(runs):
-        with Path("output.log").open("w+") as log:
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                list(map(str, command)), stdout=log, stderr=log, env={**_INHERITED, **(variables or {})}
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            timings.append(Timing(time.perf_counter() - start, usage.ru_maxrss / 1024))
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in statuses:
-            sys.exit(f"{command} exited {process.returncode}:\n{Path('output.log').read_text()[-2000:]}")
+        launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
+        answer = subprocess.check_output(launch, env={**_INHERITED, **(variables or {})})
+        status, seconds, kilobytes = map(float, answer.split())
+        timings.append(Timing(seconds, kilobytes / 1024))
+        if status not in statuses:
+            sys.exit(f"{command} exited {status:g}:\n{Path('output.log').read_text()[-2000:]}")
     return sorted(timings, key=lambda timing: timing.seconds)[runs // 2]
 
 
