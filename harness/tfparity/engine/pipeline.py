@@ -87,10 +87,13 @@ def _catch_up(ahead: Iterable[_Sent]) -> None:
 
 def _worth_asking(sent: _Sent, device: str) -> Iterator[int]:
     for seat, indices, future in sent.running:
-        if seat.target.device == device:
+        if seat.target.device != device:
+            continue
+        if sent.case.op:
             runs = (index for index in indices for _ in range(sent.variants[index].repeats))
-            ran = (outcome.status != "unsupported" for outcome in future.result()) if sent.case.op else None
-            yield from indices if ran is None else itertools.compress(runs, ran)
+            yield from itertools.compress(runs, (outcome.status != "unsupported" for outcome in future.result()))
+        else:
+            yield from indices
 
 
 def _receive(ahead: deque[_Sent]) -> Chunk:

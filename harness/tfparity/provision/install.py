@@ -8,6 +8,9 @@ from tfparity.errors import SetupError
 from tfparity.locations import cache_root
 from tfparity.target import Install, Spec
 
+URL_CREDENTIALS = (r"(?<=://)[^/\s]+@", "[secret]@")
+"""A pattern, and what takes its place."""
+
 
 def install(spec: Spec, device: str = "cpu") -> Install:
     require_machine(device)
@@ -40,7 +43,7 @@ def fetch(spec: Spec, device: str) -> Install:
         return with_cuda(installed)
     except SetupError as error:
         # A tool may quote a mirror's address with its password, and this text goes into every report.
-        error.args = (re.sub(r"(?<=://)[^/\s]+@", "[secret]@", str(error)),)
+        error.args = (re.sub(*URL_CREDENTIALS, str(error)),)
         raise
     except OSError as error:
         raise SetupError(

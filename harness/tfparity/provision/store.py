@@ -53,7 +53,7 @@ def sources(*files: Path) -> str:
 def code(*parts: str) -> str:
     """A digest of these modules and packages of ours, by their paths within the package."""
     files = (file for part in parts for file in sorted((PACKAGE / part).rglob("*.*")) or [PACKAGE / part])
-    return sources(*(file for file in files if file.suffix in _SOURCES))
+    return digest([(str(file.relative_to(PACKAGE)), file.read_bytes()) for file in files if file.suffix in _SOURCES])
 
 
 def present(files: Iterable[str | Path]) -> str:

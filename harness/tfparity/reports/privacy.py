@@ -9,6 +9,7 @@ import socket
 from pathlib import Path
 
 from tfparity.locations import cache_root
+from tfparity.provision.install import URL_CREDENTIALS
 
 Rules = list[tuple[re.Pattern[str], str]]
 
@@ -19,7 +20,7 @@ _SHORTEST_SECRET = 6
 _BY_FORM = (
     (r"(?<![\w.])(?:/(?:var/)?home/|/Users/|[A-Z]:\\+Users\\+)[^/\\\s\"':,;)]+|(?<![\w.])/root\b", "~"),
     (r"(?<![\w./])(?:/[\w.-]++){1,8}/tfparity-\w{8}(?=/)", "[scratch]"),
-    (r"(?<=://)[^/\s]+@", "[secret]@"),
+    URL_CREDENTIALS,
     (rf"\b((?=[A-Z0-9_]{{0,60}}?(?:{_SECRET_NAME}))[A-Z0-9_]++=)[^\s\"']+", r"\1[secret]"),
     (r"\b(?:gh[pousr]_|github_pat_|hf_|glpat-|AKIA)[\w-]{16,}", "[secret]"),
     (r"\b(Bearer )[\w.~+/=-]{16,}", r"\1[secret]"),
@@ -51,12 +52,15 @@ def _replaced(text: str, rules: Rules) -> str:
     return text
 
 
+def _home() -> Path:
+    return Path(os.path.expanduser("~"))  # noqa: PTH111 - `Path.home` raises for a user who has none.
+
+
 @functools.cache
 def _places() -> Rules:
     secrets = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name.upper())]
     rules = [(re.escape(s), "[secret]") for s in sorted(secrets, key=len, reverse=True) if len(s) >= _SHORTEST_SECRET]
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - `Path.home` raises for a user who has none.
-    for folder, label in ((cache_root(), "[cache]"), (home, "~"), (Path.cwd(), ".")):
+    for folder, label in ((cache_root(), "[cache]"), (_home(), "~"), (Path.cwd(), ".")):
         if folder != folder.parent:
             rules.append((rf"(?<![\w.]){re.escape(str(folder))}(?![\w-])", label))
     return [(re.compile(pattern), label) for pattern, label in (*rules, *_BY_FORM)]
@@ -65,7 +69,7 @@ def _places() -> Rules:
 @functools.cache
 def _names() -> Rules:
     host = socket.gethostname()
-    names = {host: "[host]", host.partition(".")[0]: "[host]", Path.home().name: "[user]"}
+    names = {host: "[host]", host.partition(".")[0]: "[host]", _home().name: "[user]"}
     with contextlib.suppress(KeyError, OSError):  # A container may run under a number that has no name.
         names[getpass.getuser()] = "[user]"
     return [(re.compile(rf"(?<![^\W_]){re.escape(n)}(?![^\W_]|\()"), label) for n, label in names.items() if n]

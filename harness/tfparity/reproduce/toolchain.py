@@ -11,8 +11,7 @@ from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.provision import store
 from tfparity.provision.releases import numbers
-from tfparity.reproduce.processes import Ran as Ran
-from tfparity.reproduce.processes import execute
+from tfparity.reproduce.processes import Ran, execute
 from tfparity.target import Install, Target
 
 COMPILE_SECONDS = 900

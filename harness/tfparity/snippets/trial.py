@@ -11,6 +11,7 @@ from tfparity.execution.about import ABOUT, read_about, require_device
 from tfparity.execution.host import Host
 from tfparity.provision.install import install
 from tfparity.reproduce import toolchain
+from tfparity.reproduce.processes import Ran
 from tfparity.results.records import FAILING, Result, Shown, TargetInfo, Verdict
 from tfparity.snippets.anatomy import Anatomy, Entry
 from tfparity.target import Spec, Target
@@ -93,7 +94,7 @@ def result_of(trial: Trial, anatomy: Anatomy, entry: Entry, timeout: float) -> R
     )
 
 
-def _ending(ran: toolchain.Ran, told: dict[str, str], timeout: float) -> _Ending:
+def _ending(ran: Ran, told: dict[str, str], timeout: float) -> _Ending:
     if ran.timed_out:
         return _Ending("timeout", f"did not end within {timeout:g} s", {"error": "timeout"})
     if ran.signal:

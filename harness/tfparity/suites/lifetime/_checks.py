@@ -9,6 +9,7 @@ from tfparity.cases import Scenario, Value
 from tfparity.cases.arrays import to_array, to_numpy
 
 NUMBERS = [1.5, -2.5, 3.5] * 100
+NEGATED = [-number for number in NUMBERS]
 STRINGS = [b"a string too long to be stored inside the tensor", b"short"]
 CONTENTS = {"numbers": NUMBERS, "strings": STRINGS}
 

@@ -8,14 +8,13 @@ from tfparity.program import Failure
 from tfparity.suites.lifetime._checks import (
     CONTENTS,
     LARGE,
+    NEGATED,
     NUMBERS,
     expect_error_or,
     expect_intact,
     reuse_memory,
     wake,
 )
-
-NEGATED = [-number for number in NUMBERS]
 
 # Something to close, and a use of it that gives NEGATED.
 Subject = tuple[Value, Callable[[], Value]]

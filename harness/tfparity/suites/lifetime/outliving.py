@@ -5,7 +5,16 @@ from typing import Any
 
 from tfparity.cases import Scenario, Value, case
 from tfparity.cases.arrays import to_array
-from tfparity.suites.lifetime._checks import CONTENTS, LARGE, NUMBERS, expect_intact, let_go, reuse_memory, wake
+from tfparity.suites.lifetime._checks import (
+    CONTENTS,
+    LARGE,
+    NEGATED,
+    NUMBERS,
+    expect_intact,
+    let_go,
+    reuse_memory,
+    wake,
+)
 
 ENDS = ("closed", "collected")
 SHARED_STRINGS = "shared-strings-freed"
@@ -100,7 +109,7 @@ def a_result_outlives_its_function(t: Scenario) -> None:
     t.close(function)
     let_go(t, result)
     reuse_memory(t, NUMBERS)
-    expect_intact(t, "result", result, [-number for number in NUMBERS])
+    expect_intact(t, "result", result, NEGATED)
 
 
 @case(
