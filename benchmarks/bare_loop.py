@@ -18,7 +18,7 @@ def main(package: str, job: str) -> None:
     from tfparity.worker.interpreter import Interpreter
 
     target, programs = msgpack.decode(Path(job).read_bytes(), type=tuple[Target, list[Program]])
-    driver = importlib.import_module(f"tfparity.drivers.{target.driver}.driver").Driver(target)
+    driver = importlib.import_module(f"tfparity.bindings.{target.driver}.driver.driver").Driver(target)
     for program in programs:
         Interpreter(driver, target).run(program)
 

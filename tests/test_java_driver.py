@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from msgspec import msgpack
 
+from tfparity.bindings.java.driver.releases import release
+from tfparity.bindings.java.driver.wrappers import Wrapper
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_numpy
-from tfparity.drivers.java.releases import release
-from tfparity.drivers.java.wrappers import Wrapper
 from tfparity.execution.host import Host
 from tfparity.program import Array
 from tfparity.provision.install import install

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from msgspec import structs
 
+from tfparity.bindings.dotnet import printer as dotnet
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_array
 from tfparity.execution.lane import LocalLane
@@ -25,7 +26,6 @@ from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.reproduce import toolchain, transcript
 from tfparity.reproduce.findings import reproduce
-from tfparity.reproduce.printing import dotnet
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import grow
 from tfparity.reproduce.records import Candidate, Exhibit

@@ -4,12 +4,13 @@ import textwrap
 
 import pytest
 
+from tfparity.bindings.java import snippets as java
 from tfparity.errors import UsageError
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.reproduce import toolchain
 from tfparity.results.folder import load_run, read_results
-from tfparity.snippets import java, pasted
+from tfparity.snippets import pasted
 from tfparity.snippets.anatomy import dissect
 from tfparity.snippets.matrix import run_snippet
 

@@ -20,7 +20,7 @@ from tfparity.results.records import Layer
 def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key: str) -> None:
     """Sets each trial's layer and evidence."""
     # Verbs that the binding implements itself, where the C API's own way of doing the same proves nothing.
-    own_verbs = getattr(importlib.import_module(f"tfparity.drivers.{seat.target.driver}"), "OWN_VERBS", ())
+    own_verbs = getattr(importlib.import_module(f"tfparity.bindings.{seat.target.driver}.driver"), "OWN_VERBS", ())
     witnessed = []
     for trial in trials:
         verbs = {step.verb for step in steps_of(trial.variant.program.steps)}

@@ -18,12 +18,14 @@ from docker.types import DeviceRequest, Mount
 from msgspec import json, structs
 from requests import RequestException
 
+from tfparity.bindings.dotnet import setup as dotnet
+from tfparity.bindings.java import setup as java
 from tfparity.errors import SetupError, UsageError
 from tfparity.execution.host import HOST_LOG, SHARED_PATHS, Process
 from tfparity.execution.host import environment as worker_environment
 from tfparity.execution.images import ensure_image
 from tfparity.locations import PACKAGE
-from tfparity.provision import dotnet, java, store
+from tfparity.provision import store
 from tfparity.provision.install import require_machine
 from tfparity.provision.progress import ERROR_PREFIX, busy
 from tfparity.target import Install, Spec, Target

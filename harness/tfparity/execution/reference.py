@@ -26,7 +26,7 @@ def hardware(device: str) -> str:
 
 
 def _circumstances(target: Target) -> str:
-    install, code = target.install, store.code("program.py", "worker", f"drivers/{target.driver}")
+    install, code = target.install, store.code("program.py", "worker", f"bindings/{target.driver}/driver")
     machine = target.device, hardware(target.device), sorted(environment(target).items())
     return store.digest(install.fingerprint, install.interpreter, machine, code)
 

@@ -14,7 +14,7 @@ from tfparity.provision import store
 from tfparity.provision.install import install
 from tfparity.target import Spec, Target
 
-CODE = ("program.py", "worker", "drivers")
+CODE = ("program.py", "worker", "bindings")
 ABANDONED_SECONDS = 1800
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from tfparity.bindings.evidence import ERROR_SWALLOWED, Evidence, Named
 from tfparity.cases.records import Case, Variant
-from tfparity.drivers.evidence import ERROR_SWALLOWED, Evidence, Named
 from tfparity.judge.causes_kernels import missing_dtype
 from tfparity.judge.verdict import ERROR, Judgement
 from tfparity.program import Failure
@@ -87,7 +87,7 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -
 
 @functools.cache
 def _own_rules(binding: str) -> Callable[[Evidence], Named | None] | None:
-    module = f"tfparity.drivers.{binding}.causes"
+    module = f"tfparity.bindings.{binding}.causes"
     return importlib.import_module(module).shared_cause if importlib.util.find_spec(module) else None
 
 

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from msgspec import json
 
+from tfparity.bindings.dotnet import sdk
+from tfparity.bindings.java import setup as java
 from tfparity.errors import TfparityError, UsageError
-from tfparity.provision import cuda, dotnet_sdk, java
+from tfparity.provision import cuda
 from tfparity.provision.install import fetch
 from tfparity.provision.progress import ERROR_PREFIX
 from tfparity.provision.releases import DEFAULTS, nearest
 from tfparity.provision.specs import VERSION, parse_spec
 from tfparity.target import DEVICES
 
-TOOLCHAINS = {"java": java.junit, "dotnet": dotnet_sdk.find}
+TOOLCHAINS = {"java": java.junit, "dotnet": sdk.find}
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ def require_machine(device: str) -> None:
 def fetch(spec: Spec, device: str) -> Install:
     """Installs for a device that this machine need not have, as when it builds an image."""
     try:
-        installed: Install = importlib.import_module(f"tfparity.provision.{spec.binding}").install(
+        installed: Install = importlib.import_module(f"tfparity.bindings.{spec.binding}.setup").install(
             spec, device == "gpu"
         )
         if device != "gpu":

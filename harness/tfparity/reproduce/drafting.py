@@ -84,7 +84,7 @@ def _draft(
     shows = {event.label: event for event in events if isinstance(event, Show)}
     if missing := [label for label in labels if label not in shows]:
         raise Inexpressible(f"the recorded run did not observe {missing[0]}")
-    language = importlib.import_module(f"tfparity.reproduce.printing.{target.binding}").Language
+    language = importlib.import_module(f"tfparity.bindings.{target.binding}.printer").Language
     running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {language.command}"
     try:
         tree = grow(events, transcript.captions(labels, culprit, finished))

@@ -49,7 +49,7 @@ class _Shelf:
 
     def __init__(self, target: Target, reference: Target) -> None:
         self._folder = Path(target.install.folder, "reproducers")
-        packages = ("reproduce", "worker", "judge", f"drivers/{target.binding}", f"drivers/{reference.binding}")
+        packages = ("reproduce", "worker", "judge", f"bindings/{target.binding}", f"bindings/{reference.binding}")
         installs = (target.install.fingerprint, target.id, reference.install.fingerprint)
         self._setting = store.digest(installs, sorted(environment(target).items()), store.code(*packages))
 

@@ -36,7 +36,7 @@ class Trial(Struct, frozen=True):
 
 def prepare(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Trial:
     target = Target(install(spec, device), device)
-    whole = importlib.import_module(f"{__package__}.{spec.binding}").source(anatomy, target.install)
+    whole = importlib.import_module(f"tfparity.bindings.{spec.binding}.snippets").source(anatomy, target.install)
     usage = "".join(f"// Run with the arguments: {entry.holder} {entry.method}\n" for entry in anatomy.entries)
     source = toolchain.Source(whole.name, usage + whole.text)
     # The snippet is not touched, so a worker with the same environment proves the device; it loads while we compile.

@@ -1,8 +1,8 @@
 """What a binding's driver is.
 
-`drivers/<binding>/driver.py` holds a `Driver` class. The host imports that module before it forks, so importing it may
-load Python packages but must start no runtime or thread. Every other module of the package holds verbs: the step
-`ops.call` is the function `call(driver, *arguments)` in `drivers/<binding>/ops.py`. `docs/drivers.md` lists them.
+`driver.py` in `bindings/<binding>/driver` holds a `Driver` class. The host imports that module before it forks, so
+importing it may load Python packages but must start no runtime or thread. Every other module of the package holds
+verbs: the step `ops.call` is the function `call(driver, *arguments)` in its `ops.py`. `docs/drivers.md` lists them.
 """
 
 import re

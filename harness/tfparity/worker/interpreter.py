@@ -116,7 +116,7 @@ def _verb(driver: str, name: str) -> tuple[Callable[..., Any], bool]:
     """The verb's function, and whether it is one that all bindings share."""
     module, function = name.rsplit(".", 1)
     shared = importlib.util.find_spec(f"tfparity.worker.verbs.{module.split('.')[0]}") is not None
-    package = "tfparity.worker.verbs" if shared else f"tfparity.drivers.{driver}"
+    package = "tfparity.worker.verbs" if shared else f"tfparity.bindings.{driver}.driver"
     try:
         return getattr(importlib.import_module(f"{package}.{module}"), function), shared
     except (ModuleNotFoundError, AttributeError):

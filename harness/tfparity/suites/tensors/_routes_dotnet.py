@@ -1,4 +1,4 @@
-"""The routes of TensorFlow.NET, which `drivers/dotnet/routes.py` carries out."""
+"""The routes of TensorFlow.NET, which `bindings/dotnet/driver/routes.py` carries out."""
 
 from tfparity.suites.tensors._route import INTEGERS, PLAIN, Route, Table
 

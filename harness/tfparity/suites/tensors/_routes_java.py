@@ -1,4 +1,4 @@
-"""The routes of tensorflow-java and its ndarray library, which `drivers/java/routes.py` carries out."""
+"""The routes of tensorflow-java and its ndarray library, which `bindings/java/driver/routes.py` carries out."""
 
 from tfparity.suites.tensors._route import HALVES, Index, Route, Table
 

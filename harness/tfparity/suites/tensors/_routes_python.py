@@ -1,4 +1,4 @@
-"""The routes of Python's TensorFlow, which `drivers/python/routes.py` carries out."""
+"""The routes of Python's TensorFlow, which `bindings/python/driver/routes.py` carries out."""
 
 from tfparity.suites.tensors._route import HALVES, PLAIN, Route, Table
 

@@ -30,7 +30,7 @@ class Recorder:
         self.raised: int | None = None
         """The last call that failed."""
         self.aside = False
-        module = importlib.import_module(f"tfparity.worker.recording.{language}.dialect")
+        module = importlib.import_module(f"tfparity.bindings.{language}.recording.dialect")
         self.dialect: Dialect = module.Language(self)
 
     def send(self, event: Event) -> None:

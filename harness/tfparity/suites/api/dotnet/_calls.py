@@ -17,7 +17,7 @@ class Call(Struct, frozen=True):
 
 
 class Entry:
-    """A function by its dotted name; or, by another verb of `drivers/*/api.py`, an operator, method or indexer."""
+    """A function by its dotted name; or, by another verb of a driver's `api.py`, an operator, method or indexer."""
 
     def __init__(self, path: str, verb: str = "call") -> None:
         self._path = path

@@ -1,0 +1,1 @@
+"""One folder for each binding: all that knows it."""

@@ -1,0 +1,31 @@
+"""Loading SavedModels, and the ops that this core knows."""
+
+import ctypes
+import os
+
+from tfparity.bindings.capi.driver.driver import Driver, Graph
+from tfparity.bindings.capi.driver.library import array_of
+from tfparity.bindings.capi.driver.sessions import Session
+from tfparity.program import Array
+
+
+class _Buffer(ctypes.Structure):
+    _fields_ = (("data", ctypes.c_void_p), ("length", ctypes.c_size_t))
+
+
+def load(d: Driver, path: str, tags: list[str]) -> Session:
+    """It outlasts the program, as a binding's loaded model does."""
+    d.opened.callback(d.c.TF_DeleteSessionOptions, options := d.c.TF_NewSessionOptions())
+    graph, names = d.c.TF_NewGraph(), array_of(ctypes.c_char_p, [tag.encode() for tag in tags])
+    arguments = options, None, os.fsencode(path), names, len(tags), graph, None
+    return d.c.checked("TF_LoadSessionFromSavedModel", *arguments), Graph(graph)
+
+
+session = load
+
+
+def registered(d: Driver) -> Array:
+    """A serialized `OpList`."""
+    d.opened.callback(d.c.TF_DeleteBuffer, pointer := d.c.TF_GetAllOpList())
+    buffer = _Buffer.from_address(pointer.value)
+    return Array("uint8", (buffer.length,), ctypes.string_at(buffer.data, buffer.length))

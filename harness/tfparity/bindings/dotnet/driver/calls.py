@@ -1,0 +1,164 @@
+"""Calls a method as C# would: checks the names of the arguments, picks the overload and converts each value.
+
+pythonnet alone ignores a misspelled keyword in silence, which looks just like a binding ignoring an argument.
+"""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tfparity.bindings.dotnet.driver.conversions import Conversion, Kind, class_of, conversion, kind_of, natural
+from tfparity.bindings.dotnet.driver.runtime import bare, is_a, reflect
+from tfparity.worker.seam import raw
+
+
+class NoOverload(Exception):
+    """No overload of the method takes these arguments."""
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: Kind
+    optional: bool
+    variadic: bool
+
+
+class Overload(NamedTuple):
+    method: Any
+    parameters: tuple[Parameter, ...]
+    generic: bool
+
+
+class Call(NamedTuple):
+    """An overload that fits, with the conversion of each argument that was given."""
+
+    overload: Overload
+    arguments: dict[str, Conversion]
+    type_arguments: tuple[Kind, ...]
+
+    def rank(self) -> tuple[int, bool, int]:
+        cost = sum(argument.cost for argument in self.arguments.values())
+        return cost, bool(self.type_arguments), len(self.overload.parameters)
+
+
+def invoke(owner: Any, name: str, positional: Sequence[Any] = (), named: Mapping[str, Any] | None = None) -> Any:
+    """Calls the method `name` of `owner`, an exposed class or object. `conversions` tells what a value may be."""
+    return perform(owner, name, choose(owner, name, positional, named or {}))
+
+
+def choose(owner: Any, name: str, positional: Sequence[Any], named: Mapping[str, Any]) -> Call:
+    offered = overloads(owner, name)
+    fitting = [call for overload in offered if (call := _fit(overload, positional, named))]
+    if not fitting:
+        given = [*map(_brief, positional), *(f"{key}: {_brief(value)}" for key, value in named.items())]
+        takes = " or ".join(_signature(overload) for overload in offered)
+        raise NoOverload(
+            f"{name} cannot take ({', '.join(given)}): " + (f"it takes {takes}" if takes else "no such method")
+        )
+    return min(fitting, key=Call.rank)
+
+
+def perform(owner: Any, name: str, call: Call) -> Any:
+    method, parameters = getattr(owner, name), call.overload.parameters
+    if call.type_arguments:
+        method = method[tuple(class_of(kind) for kind in call.type_arguments)]
+    elif len(overloads(owner, name)) > 1:
+        method = method.Overloads[tuple(parameter.kind.type for parameter in parameters)]
+    leading: list[Any] = []
+    keywords: dict[str, Any] = {}
+    for index, parameter in enumerate(parameters):
+        if argument := call.arguments.get(parameter.name):
+            if index == len(leading) and not parameter.optional:
+                leading.append(argument.make())
+            else:
+                keywords[parameter.name] = argument.make()
+    return method(*leading, **keywords)
+
+
+def overloads(owner: Any, name: str) -> tuple[Overload, ...]:
+    plain = raw(owner)
+    return _overloads(plain if isinstance(plain, type) else type(plain), name)
+
+
+def outputs(result: Any) -> list[Any]:
+    """What a method returned as a flat list, be it a tensor, an array of them, a `Tensors` or a tuple."""
+    plain = raw(result)
+    if is_a(result, "Tensorflow.Tensor"):
+        return [result]
+    if is_a(result, "System.Array") or is_a(result, "Tensorflow.Tensors"):
+        items = [result[index] for index in range(plain.Length)]
+    elif is_a(result, "Tensorflow.Operations.MergeOutput"):
+        items = [result[0], result[1]]
+    elif type(plain).__name__.startswith("ValueTuple"):
+        fields = [str(field.Name) for field in plain.GetType().GetFields()]
+        items = [getattr(result, field) for field in fields]
+    else:
+        return [result]
+    return [output for item in items for output in outputs(item)]
+
+
+@functools.cache
+def _overloads(python_class: type, name: str) -> tuple[Overload, ...]:
+    members = reflect(python_class).GetMember(name)
+    return tuple(_read(member) for member in members if isinstance(member, bare("System.Reflection.MethodInfo")))
+
+
+def _read(method: Any) -> Overload:
+    variadic = reflect(bare("System.ParamArrayAttribute"))
+    parameters = tuple(
+        Parameter(str(each.Name), kind_of(each.ParameterType), bool(each.IsOptional), each.IsDefined(variadic, False))
+        for each in method.GetParameters()
+    )
+    return Overload(method, parameters, bool(method.IsGenericMethodDefinition))
+
+
+def _fit(overload: Overload, positional: Sequence[Any], named: Mapping[str, Any]) -> Call | None:
+    names = [parameter.name for parameter in overload.parameters]
+    if len(positional) > len(names) or any(name not in names[len(positional) :] for name in named):
+        return None
+    given = {**dict(zip(names, positional, strict=False)), **named}
+    type_arguments: tuple[Kind, ...] = ()
+    if overload.generic:
+        if not (type_arguments := _infer(overload, given)):
+            return None
+        try:
+            overload = _closed(overload.method, tuple(kind.type for kind in type_arguments))
+        except bare("System.ArgumentException"):  # The types break the method's constraints.
+            return None
+    arguments = {}
+    for parameter in overload.parameters:
+        if parameter.name in given or parameter.variadic:
+            if not (found := conversion(given.get(parameter.name, []), parameter.kind)):
+                return None
+            arguments[parameter.name] = found
+        elif not parameter.optional:
+            return None
+    return Call(overload, arguments, type_arguments)
+
+
+def _infer(overload: Overload, given: Mapping[str, Any]) -> tuple[Kind, ...]:
+    inferred: dict[str, Kind] = {}
+    for parameter in overload.parameters:
+        kind, value = parameter.kind, given.get(parameter.name)
+        if value is None:
+            continue
+        actual = natural(value)
+        if kind.parts and actual.parts:
+            kind, actual = kind.parts[0], actual.parts[0]
+        if kind.type.IsGenericParameter:
+            inferred.setdefault(kind.name, actual)
+    wanted = [str(argument) for argument in overload.method.GetGenericArguments()]
+    return tuple(inferred[name] for name in wanted) if all(name in inferred for name in wanted) else ()
+
+
+@functools.cache
+def _closed(method: Any, types: tuple[Any, ...]) -> Overload:
+    return _read(method.MakeGenericMethod(*types))
+
+
+def _brief(value: Any) -> str:
+    return "null" if value is None else str(natural(value).type.Name)
+
+
+def _signature(overload: Overload) -> str:
+    return f"({', '.join(f'{each.kind.type.Name} {each.name}' for each in overload.parameters)})"

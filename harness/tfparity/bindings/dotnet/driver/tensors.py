@@ -1,0 +1,81 @@
+"""Tensors in and out."""
+
+from typing import Any
+
+from tfparity.bindings.dotnet.driver import calls, runtime
+from tfparity.bindings.dotnet.driver.driver import Driver
+from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
+from tfparity.program import Array
+from tfparity.worker.seam import raw
+
+NDARRAY = "Tensorflow.NumPy.NDArray"
+# A graph constant can be made from an `NDArray` of these dtypes whatever its shape.
+_PLAIN = frozenset({"bool", "uint8", "int32", "int64", "float32", "float64"})
+
+
+def constant(d: Driver, array: Array) -> Any:
+    if d.eager():
+        if array.dtype == "string":
+            return d.tf.constant(host(d, array))
+        return _numeric("Tensorflow.Eager.EagerTensor", array)
+    return d.tf.constant(host(d, array) if array.dtype in _PLAIN else proto(array))
+
+
+def host(d: Driver, array: Array) -> Any:
+    if array.dtype != "string":
+        return _numeric(NDARRAY, array)
+    if (texts := decoded(array)) is not None:
+        return cls(NDARRAY)(texts, runtime.shape(array.shape))
+    strings = cls("System.Array")[cls("System.Array")[cls("System.Byte")]]([_bytes(item) for item in array.strings])
+    handle = cls("Tensorflow.Tensor")("").StringTensor(strings, runtime.shape(array.shape))
+    return cls(NDARRAY)(cls("Tensorflow.Tensor")(handle, False), False)
+
+
+def decoded(array: Array) -> Any:
+    """The strings as a `string[]`, or None when they are not all text."""
+    try:
+        return bare("System.Array")[bare("System.String")]([item.decode() for item in array.strings])
+    except UnicodeDecodeError:
+        return None
+
+
+def proto(array: Array) -> Any:
+    made = cls("Tensorflow.TensorProto")()
+    made.Dtype = cls("Tensorflow.dtypes").as_datatype_enum(runtime.dtype(array.dtype))
+    made.TensorShape = cls("Tensorflow.tensor_util").as_shape_proto(runtime.shape(array.shape))
+    for item in array.strings:
+        made.StringVal.Add(cls("Google.Protobuf.ByteString").CopyFrom(_bytes(item), 0, len(item)))
+    if array.data:
+        made.TensorContent = cls("Google.Protobuf.ByteString").CopyFrom(_bytes(array.data), 0, len(array.data))
+    return made
+
+
+def wrap(d: Driver, held: Any) -> Any:
+    return d.tf.constant(held)
+
+
+def export(d: Driver, value: Any, route: str) -> Any:
+    if route == "plain":
+        return value.numpy()
+    return value if is_a(value, "Tensorflow.Tensor") else value.AsTensor()
+
+
+def fill(d: Driver, held: Any, number: float) -> None:
+    size = int(raw(held).shape.size)
+    if is_a(held, NDARRAY) and raw(held).ndim == 1:
+        for index in range(size):
+            calls.invoke(held, "set_Item", [[index], number])
+        return
+    # A plain tensor has no setter, but its buffer is public.
+    numbers = bare("System.Array")[bare("System.Single")]([number] * size)
+    cls("System.Runtime.InteropServices.Marshal").Copy(numbers, 0, held.buffer, size)
+
+
+def _numeric(kind: str, array: Array) -> Any:
+    shape, dtype = runtime.shape(array.shape), runtime.dtype(array.dtype)
+    # The constructor that takes bytes cannot take none.
+    return cls(kind)(_bytes(array.data), shape, dtype) if array.data else cls(kind)(shape, dtype)
+
+
+def _bytes(data: bytes) -> Any:
+    return runtime.primitives("System.Byte", data)

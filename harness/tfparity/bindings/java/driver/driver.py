@@ -1,0 +1,173 @@
+"""Owns the process's JVM: the graph or eager session being built in, what a program has opened, and its errors."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import jpype
+
+from tfparity.bindings.java.driver.jvm import dtype_name, inspected, is_a, java, tensor_type
+from tfparity.bindings.java.driver.releases import release
+from tfparity.program import Array, Failure
+from tfparity.target import Target
+from tfparity.worker.driver import NO_KERNEL
+from tfparity.worker.seam import raw
+
+_ACCIDENTS = (
+    "java.lang.NullPointerException",
+    "java.lang.ClassCastException",
+    "java.lang.ArrayIndexOutOfBoundsException",
+    "java.lang.StringIndexOutOfBoundsException",
+    "java.lang.ArithmeticException",
+    "java.lang.NegativeArraySizeException",
+    "java.lang.ArrayStoreException",
+    "java.lang.Error",
+)
+
+# An eager session starts a thread for each core, which eager ops never use. Asking for one thread means loading the
+# protobuf classes, and that pays only in a long run.
+_PLAIN_SESSIONS = 100
+
+
+class Driver:
+    def __init__(self, target: Target) -> None:
+        self.install = target.install
+        self.device = target.device
+        self.release = release(target.install.version)
+        settings = target.install.settings
+        jpype.startJVM(*settings["options"], jvmpath=settings["jvm"], classpath=settings["classpath"], interrupt=False)
+        self._eager_sessions = 0
+        self._begin()
+
+    def _begin(self) -> None:
+        self.graph: Any = None
+        """The graph being built; None when eager."""
+        self.notes: dict[str, Any] = {}
+        """What a module of verbs remembers until the program ends, under the module's name."""
+        self._owned: dict[int, Any] = {}
+        self._graphs: dict[Any, Any] = {}
+        self._tf: Any = None
+
+    @property
+    def tf(self) -> Any:
+        """The `Ops` of the graph being built, or else of an eager session.
+
+        Each program has its own session, because a session caches kernels with their constants and random states.
+        """
+        if self._tf is None:
+            self._tf = self.pin(java("org.tensorflow.op.Ops").create(self.own(self._eager_session())))
+        return self._tf
+
+    def _eager_session(self) -> Any:
+        sessions = java("org.tensorflow.EagerSession")
+        self._eager_sessions += 1
+        if self._eager_sessions > _PLAIN_SESSIONS:
+            return self._lean_sessions.build()
+        return sessions.create() if self.device != "cpu1" else sessions.options().config(self.config()).build()
+
+    @functools.cached_property
+    def _lean_sessions(self) -> Any:
+        config = self._config_builder().setInterOpParallelismThreads(jpype.JInt(1)).build()
+        return java("org.tensorflow.EagerSession").options().config(config)
+
+    @contextlib.contextmanager
+    def building(self, graph: Any, tf: Any = None) -> Iterator[Any]:
+        """Makes `tf` build in this graph, through the given `Ops` or the graph's usual one."""
+        if tf is None:
+            # In 0.3.0 a second `Ops` would not know the names that the first has used.
+            if raw(graph) not in self._graphs:
+                self._graphs[raw(graph)] = self.pin(java("org.tensorflow.op.Ops").create(graph))
+            tf = self._graphs[raw(graph)]
+        outer = self.graph, self._tf
+        self.graph, self._tf = graph, tf
+        try:
+            yield tf
+        finally:
+            self.graph, self._tf = outer
+
+    def own(self, resource: Any) -> Any:
+        """Has it closed when the program ends."""
+        self._owned[id(raw(resource))] = raw(resource)
+        return resource
+
+    def disown(self, resource: Any) -> None:
+        self._owned.pop(id(raw(resource)), None)
+
+    def disown_tensors(self) -> None:
+        """Leaves them to the collector, which our list must not keep from them."""
+        self._owned = {key: owned for key, owned in self._owned.items() if not is_a(owned, "org.tensorflow.Tensor")}
+
+    def pin(self, tf: Any) -> Any:
+        """A CPU worker sees one device, so its calls stay as plain as a user's."""
+        if self.device == "cpu":
+            return tf
+        kind, index = ("GPU", 0) if self.device == "gpu" else ("CPU", 1)
+        device_type = getattr(java("org.tensorflow.DeviceSpec$DeviceType"), kind)
+        spec = java("org.tensorflow.DeviceSpec").newBuilder().deviceType(device_type)
+        return tf.withDevice(spec.deviceIndex(java("java.lang.Integer").valueOf(jpype.JInt(index))).build())
+
+    def config(self) -> Any:
+        """The `ConfigProto` that the device needs, if any. Soft placement is off by default."""
+        return self._config_builder().build() if self.device == "cpu1" else None
+
+    def _config_builder(self) -> Any:
+        builder = java(f"{self.release.protos}.ConfigProto").newBuilder()
+        return builder.putDeviceCount("CPU", jpype.JInt(2)) if self.device == "cpu1" else builder
+
+    def read(self, value: Any) -> Array | str:
+        if is_a(value, "org.tensorflow.Tensor"):
+            return _content(raw(value))
+        if not is_a(value, "org.tensorflow.Operand"):
+            operation = is_a(value, "org.tensorflow.op.Op") or is_a(value, "org.tensorflow.Operation")
+            return "operation" if operation else type(raw(value)).__name__
+        if is_a(raw(value).op(), "org.tensorflow.GraphOperation"):
+            return "symbolic tensor"
+        dtype = dtype_name(raw(value).asOutput())
+        if dtype in ("resource", "variant"):
+            return f"{dtype} tensor"
+        tensor_type(dtype)
+        return _content(raw(value.asTensor()), dtype)
+
+    def failure(self, error: Exception) -> Failure | None:
+        if not isinstance(error, jpype.JException):
+            return None
+        thrown: Any = error
+        frames = (frame for frame in thrown.getStackTrace() if str(frame.getClassName()).startswith("org.tensorflow."))
+        frame = next(frames, None)
+        if frame is None:
+            return None
+        name, message = str(thrown.getClass().getSimpleName()), str(thrown.getMessage() or "")
+        method = str(frame.getMethodName())
+        origin = "" if method == "throwExceptionIfNotOK" else f"{str(frame.getClassName()).rpartition('.')[2]}.{method}"
+        if NO_KERNEL.search(message):
+            return Failure("no-kernel", name, message, origin)
+        return Failure("broke" if isinstance(error, _accidents()) else "refused", name, message, origin)
+
+    def finish(self) -> bool:
+        owned = self._owned
+        self._begin()
+        try:
+            for resource in reversed(owned.values()):
+                resource.close()
+        except jpype.JException:
+            return False
+        return True
+
+
+@functools.cache
+def _accidents() -> tuple[Any, ...]:
+    return tuple(map(inspected, _ACCIDENTS))
+
+
+def _content(tensor: Any, dtype: str = "") -> Array:
+    dtype = dtype or dtype_name(tensor)
+    shape = tuple(map(int, tensor.shape().asArray()))
+    if 0 in shape:
+        return Array(dtype, shape)
+    if dtype == "string":
+        return Array(dtype, shape, strings=tuple(bytes(item.getObject()) for item in tensor.asBytes().scalars()))
+    buffer = tensor.asRawTensor().data()
+    data = jpype.JByte[buffer.size()]
+    buffer.read(data)
+    return Array(dtype, shape, bytes(data))

@@ -1,0 +1,61 @@
+"""Has Maven resolve the jars of `java/pom.xml`."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from tfparity.bindings.java import jdk
+from tfparity.errors import UsageError
+from tfparity.locations import cache_root, project
+from tfparity.provision.locks import locked
+from tfparity.provision.progress import progress
+from tfparity.provision.releases import JAVA, nearest
+from tfparity.provision.tools import ToolError, run
+
+CURE = "Check the network, or name a mirror or proxy in ~/.m2/settings.xml."
+SNAPSHOT_CURE = "A -SNAPSHOT comes from the local Maven repository: run `mvn install` in tensorflow-java first."
+ABSENT = re.compile(r"Could not find artifact|was not found in|status(?: code)?:? 40[34]")
+DONE = "classpath.txt"
+
+
+def resolve(version: str, gpu: bool, folder: Path) -> list[Path]:
+    """The jars of a release, in the local repository: with JavaCPP's natives, and the framework if there is one."""
+    snapshot = version.endswith("-SNAPSHOT")
+    profiles = list(nearest("java", version).profiles)
+    arguments = [f"-Dtensorflow.version={version}", f"-Dnative.classifier=linux-x86_64{'-gpu' if gpu else ''}"]
+    # A snapshot stays the local one; for a release, Maven must not remember an earlier failure.
+    arguments.append("--no-snapshot-updates" if snapshot else "--update-snapshots")
+    cure = SNAPSHOT_CURE if snapshot else CURE
+    try:
+        jars = _classpath(f"tensorflow-java {version}", folder, profiles, arguments, cure)
+    except ToolError as error:
+        if version not in JAVA and not snapshot and ABSENT.search(error.output):
+            raise UsageError(f"unknown version java@{version}: the Maven repository does not serve it") from None
+        raise
+    javacpp = next(jar.parent.name for jar in jars if jar.name.startswith("javacpp-"))
+    arguments.append(f"-Djavacpp.version={javacpp}")
+    try:
+        return _classpath(f"tensorflow-framework {version}", folder, [*profiles, "framework"], arguments, cure)
+    except ToolError as error:
+        if not ABSENT.search(error.output):
+            raise
+    progress(f"the Maven repository has no tensorflow-framework {version}; its cases will be unsupported")
+    return _classpath(f"JavaCPP {javacpp}", folder, profiles, arguments, cure)
+
+
+def junit(folder: Path) -> list[Path]:
+    return _classpath("JUnit", folder, [], ["-Djunit.only"], CURE)
+
+
+def _classpath(what: str, folder: Path, profiles: list[str], arguments: list[str], cure: str) -> list[Path]:
+    command, environment = jdk.maven(folder)
+    shutil.copyfile(project("java") / "pom.xml", folder / "pom.xml")
+    # A cache inside some project must not take on that project's settings.
+    (folder / ".mvn").mkdir(exist_ok=True)
+    goal = ["dependency:build-classpath", f"-Dmdep.outputFile={DONE}", "-DoutputEncoding=UTF-8"]
+    options = ["--batch-mode", "--quiet", *(f"-P{profile}" for profile in profiles)]
+    # Two Mavens at once can spoil the local repository.
+    with locked(cache_root() / "jars/maven"):
+        run(f"fetching {what} with Maven", [command, *options, *arguments, *goal], folder, cure, environment)
+    return [Path(line) for line in (folder / DONE).read_text(encoding="utf-8").split(os.pathsep)]

@@ -1,0 +1,1 @@
+"""TensorFlow for Python."""

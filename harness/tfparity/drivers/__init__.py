@@ -1,1 +1,0 @@
-"""One package per binding, each carrying out steps through public API. See `worker/driver.py`."""
