@@ -89,6 +89,8 @@ class Failure(Node, frozen=True):
     origin: str = ""
     """The function of the binding that raised it, when that was not a status from the core."""
     verb: str = ""
+    step: int = 0
+    """The register of the innermost step that raised it."""
 
 
 Seen = Array | Failure | str | int | float | bool | None

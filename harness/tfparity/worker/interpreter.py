@@ -28,6 +28,7 @@ from tfparity.target import Target
 from tfparity.worker.driver import Driver, Refusal, Unsupported
 
 _PLAIN = frozenset({Array, Failure, str, int, float, bool, type(None)})
+_NO_STEP = Step("", (), 0)
 
 
 class Interpreter:
@@ -36,7 +37,7 @@ class Interpreter:
         self.target = target
         self.registers: dict[int, Any] = {}
         self.seen: dict[str, Seen] = {}
-        self._failed: tuple[str, Exception] | None = None
+        self._failed: tuple[Step, Exception] | None = None
 
     def run(self, program: Program) -> Outcome:
         try:
@@ -54,14 +55,14 @@ class Interpreter:
             work()
         except Exception as error:
             # A binding may wrap what a nested block raised; the innermost error tells whose it is.
-            verb, innermost = self._failed or ("", error)
+            step, innermost = self._failed or (_NO_STEP, error)
             self._failed = None
             if isinstance(innermost, Refusal):
-                return Failure("refused", "Refusal", str(innermost), verb=verb)
+                return Failure("refused", "Refusal", str(innermost), verb=step.verb, step=step.register)
             failure = None if isinstance(innermost, Unsupported) else self.driver.failure(innermost)
             if failure is None:
                 raise innermost from None
-            return structs.replace(failure, verb=verb)
+            return structs.replace(failure, verb=step.verb, step=step.register)
         return None
 
     def observe(self, label: str, value: Any) -> None:
@@ -82,7 +83,7 @@ class Interpreter:
                 arguments = [self._resolve(argument) for argument in step.arguments]
                 self.registers[step.register] = verb(self if shared else self.driver, *arguments)
             except Exception as error:
-                self._failed = self._failed or (step.verb, error)
+                self._failed = self._failed or (step, error)
                 raise
             self._failed = None
 
