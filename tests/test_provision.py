@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from tfparity.bindings import BINDINGS
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import cache_root, project
 from tfparity.provision import cuda, inventory
 from tfparity.provision.install import install
-from tfparity.provision.releases import JAVA, PYTHON
 from tfparity.provision.specs import parse_spec
 
 needs_no_gpu = pytest.mark.skipif(not cuda.gpu_problem(), reason="this machine has a GPU")
@@ -186,7 +186,7 @@ def test_each_core_gets_the_cuda_that_it_says_it_was_built_for(version):
 
 
 def test_every_listed_release_has_a_cuda():
-    java = {version: cuda.toolkit(release.core).cuda for version, release in JAVA.items()}
+    java = {version: cuda.toolkit(core).cuda for version, core in BINDINGS["java"].releases.items()}
     assert [java[version] for version in ("0.3.1", "0.4.2", "0.5.0", "1.0.0", "1.1.0")] == [
         "11.0",
         "11.2",
@@ -194,4 +194,4 @@ def test_every_listed_release_has_a_cuda():
         "12.3",
         "12.5",
     ]
-    assert all(cuda.toolkit(version).libraries for version in PYTHON)
+    assert all(cuda.toolkit(version).libraries for version in BINDINGS["python"].releases)

@@ -1,9 +1,10 @@
 import pytest
 
+from tfparity.bindings import BINDINGS
+from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
-from tfparity.provision.releases import nearest, numbers
 from tfparity.provision.specs import parse_spec, releases
-from tfparity.target import BINDINGS, Spec
+from tfparity.target import Spec
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,6 @@ def test_releases_are_oldest_first(binding):
 
 
 def test_an_unlisted_version_takes_the_facts_of_its_series():
-    assert nearest("java", "0.4.0-SNAPSHOT").profiles == ("before-1.0",)
-    assert nearest("java", "1.2.0") == nearest("java", "1.1.0")
-    assert nearest("python", "2.9.1").pythons == ("3.10",)
+    assert BINDINGS["java"].nearest("0.4.0-SNAPSHOT") == "0.4.2"
+    assert BINDINGS["java"].nearest("1.1.7") == "1.1.0"
+    assert BINDINGS["python"].nearest("2.9.1") == "2.9.3"

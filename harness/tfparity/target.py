@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-BINDINGS = ("python", "java", "dotnet")
+from tfparity.bindings import WITNESS
 
 # `cpu1` is a second, virtual CPU device: it exercises pinning and the cross-device diff where there is no GPU.
 DEVICES = {"cpu": "/device:CPU:0", "gpu": "/device:GPU:0", "cpu1": "/device:CPU:1"}
@@ -50,7 +50,7 @@ class Target(Struct, frozen=True):
 
     @property
     def driver(self) -> str:
-        return "capi" if self.library else self.binding
+        return WITNESS if self.library else self.binding
 
     @property
     def id(self) -> str:

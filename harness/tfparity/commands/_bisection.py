@@ -7,6 +7,8 @@ from difflib import get_close_matches
 
 from msgspec import structs
 
+from tfparity.bindings import BINDINGS
+from tfparity.bindings.record import numbers
 from tfparity.cases.records import Case, Context, Variant
 from tfparity.engine.options import DEFAULT_OUT, SUITES, Options
 from tfparity.engine.session import Session
@@ -14,12 +16,11 @@ from tfparity.errors import UsageError
 from tfparity.judge.causes import Cause
 from tfparity.judge.symptoms import same_symptom
 from tfparity.known.baseline import load_files
-from tfparity.provision.releases import numbers
 from tfparity.provision.specs import parse_spec, releases
 from tfparity.reports.history import history
 from tfparity.reports.markup import one_line
 from tfparity.results.folder import read_results
-from tfparity.target import BINDINGS, Spec
+from tfparity.target import Spec
 
 CASES_OF_A_FINDING = 5
 

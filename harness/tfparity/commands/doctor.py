@@ -24,10 +24,10 @@ def command(
 
     from msgspec import json
 
+    from tfparity.bindings import BINDINGS
     from tfparity.engine.options import Options
     from tfparity.provision.install import require_machine
     from tfparity.provision.specs import parse_spec
-    from tfparity.target import BINDINGS
 
     asked = Options(devices=tuple(device or ())).devices
     specs = dict.fromkeys(map(parse_spec, binding or BINDINGS))

@@ -1,10 +1,10 @@
 """Settles whose fault a failure is, by running the same program through the bare C API."""
 
-import importlib
 from collections.abc import Sequence
 
 from msgspec import structs
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases.records import Case
 from tfparity.engine.bench import Bench, Seat
 from tfparity.engine.trials import Trial
@@ -20,7 +20,7 @@ from tfparity.results.records import Layer
 def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key: str) -> None:
     """Sets each trial's layer and evidence."""
     # Verbs that the binding implements itself, where the C API's own way of doing the same proves nothing.
-    own_verbs = getattr(importlib.import_module(f"tfparity.bindings.{seat.target.driver}.driver"), "OWN_VERBS", ())
+    own_verbs = BINDINGS[seat.target.binding].own_verbs
     witnessed = []
     for trial in trials:
         verbs = {step.verb for step in steps_of(trial.variant.program.steps)}

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec import Struct
 
+from tfparity.bindings import BINDINGS
 from tfparity.engine.options import Options
 from tfparity.errors import SetupError
 from tfparity.execution.about import ABOUT, About, read_about, require_device
@@ -15,7 +16,7 @@ from tfparity.program import Outcome, Program
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.results.records import NotRun, TargetInfo
-from tfparity.target import BINDINGS, Install, Spec, Target
+from tfparity.target import Install, Spec, Target
 
 # A few heavy cases should not have their data in memory several times over.
 CASES_PER_WORKER = 20

@@ -6,12 +6,12 @@ import sys
 
 from msgspec import Struct
 
+from tfparity.bindings import BINDINGS
 from tfparity.errors import TfparityError
 from tfparity.execution.about import ABOUT, About, read_about, require_device
 from tfparity.execution.host import Host
 from tfparity.provision import cuda
 from tfparity.provision.install import install
-from tfparity.provision.releases import nearest
 from tfparity.provision.tools import ask
 from tfparity.target import Install, Spec, Target
 
@@ -77,7 +77,7 @@ def _about(target: Target) -> About:
 
 def _cuda(installed: Install, core: str) -> Cuda | None:
     spec = installed.spec
-    gpu_core = spec.version and nearest(spec.binding, spec.version).gpu_core
+    gpu_core = spec.version and BINDINGS[spec.binding].gpu_cores.get(spec.version)
     try:
         toolkit = cuda.toolkit(gpu_core or core)
     except TfparityError:

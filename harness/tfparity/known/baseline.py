@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings.record import numbers
 from tfparity.known.file import SHIPPED, USER_FILE, Entry, KnownFile, load
-from tfparity.provision.releases import numbers
 from tfparity.target import Target
 
 

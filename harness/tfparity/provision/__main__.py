@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec import json
 
+from tfparity.bindings import BINDINGS
 from tfparity.bindings.dotnet import sdk
 from tfparity.bindings.java import setup as java
 from tfparity.errors import TfparityError, UsageError
 from tfparity.provision import cuda
 from tfparity.provision.install import fetch
 from tfparity.provision.progress import ERROR_PREFIX
-from tfparity.provision.releases import DEFAULTS, nearest
 from tfparity.provision.specs import VERSION, parse_spec
 from tfparity.target import DEVICES
 
@@ -35,7 +35,7 @@ def main() -> None:
             # An own build is mounted only when the image runs, with no network: fetch now what it will need.
             TOOLCHAINS[binding]()
             if arguments.device == "gpu":
-                cuda.folder_for(nearest(binding, DEFAULTS[binding]).core)
+                cuda.folder_for(BINDINGS[binding].releases[BINDINGS[binding].default])
         else:
             raise UsageError(f"{text} cannot go into an image: only own builds of java and dotnet can")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError
 from tfparity.provision import store
-from tfparity.provision.releases import numbers
 from tfparity.target import Install
 
 DRIVER = "libcuda.so.1"

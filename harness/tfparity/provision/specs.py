@@ -3,16 +3,17 @@
 import os
 import re
 
+from tfparity.bindings import BINDINGS
+from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
-from tfparity.provision.releases import DEFAULTS, TABLES, numbers
-from tfparity.target import BINDINGS, Spec
+from tfparity.target import Spec
 
 VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,3}([-.]?[A-Za-z][A-Za-z0-9.-]{0,40})?")
 
 
 def releases(binding: str) -> tuple[str, ...]:
     """The listed releases, oldest first."""
-    return tuple(TABLES[binding])
+    return tuple(BINDINGS[binding].releases)
 
 
 def parse_spec(text: str) -> Spec:
@@ -20,7 +21,7 @@ def parse_spec(text: str) -> Spec:
     if binding not in BINDINGS:
         raise UsageError(f"unknown binding {binding!r}: choose from {', '.join(BINDINGS)}")
     if not at:
-        return Spec(binding, DEFAULTS[binding])
+        return Spec(binding, BINDINGS[binding].default)
     if not which:
         raise UsageError(f"{binding}@ needs a version or a path after the @")
     if VERSION.fullmatch(which):
@@ -40,8 +41,7 @@ def _version(binding: str, asked: str) -> str:
     wanted = numbers(asked)
     newer = wanted > numbers(listed[-1])
     preview = not asked.replace(".", "").isdecimal() and wanted >= numbers(listed[0])
-    # Python's table has only the last patch of each series.
-    earlier_patch = binding == "python" and any(
+    earlier_patch = BINDINGS[binding].earlier_patches and any(
         numbers(version)[:2] == wanted[:2] and len(wanted) == 3 and wanted < numbers(version) for version in listed
     )
     if not (newer or preview or earlier_patch):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
-from tfparity.provision.releases import numbers
 from tfparity.reports.markup import one_line
 from tfparity.reports.outline import plural
 from tfparity.results.folder import load_run, read_results

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
-from tfparity.provision.releases import numbers
 from tfparity.reports import outline, values
 from tfparity.reports.attachments import attachments, data_folders, verification
 from tfparity.reports.markdown import document, fenced, table, text

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tfparity.provision.releases import PRODUCTS
+from tfparity.bindings import BINDINGS
 from tfparity.reports.markdown import document
 from tfparity.results.records import TargetInfo
 
@@ -12,7 +12,7 @@ REPOSITORIES = {"python": CORE, "java": "tensorflow/java", "dotnet": "SciSharp/T
 
 def product_name(target: TargetInfo) -> str:
     """For strangers, in place of its id, which for an own build holds a path."""
-    return f"{PRODUCTS.get(target.binding, target.binding)} {target.version}"
+    return f"{BINDINGS[target.binding].product if target.binding in BINDINGS else target.binding} {target.version}"
 
 
 class Draft(Struct, frozen=True):

@@ -1,12 +1,11 @@
 """From a recording to the files of a reproducer."""
 
-import importlib
 from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
+from tfparity.bindings import BINDINGS
 from tfparity.program import Array, Outcome
-from tfparity.provision.releases import PRODUCTS
 from tfparity.reproduce import transcript
 from tfparity.reproduce.printing.printer import Printer, Script
 from tfparity.reproduce.printing.tidying import Style, tidy
@@ -84,7 +83,7 @@ def _draft(
     shows = {event.label: event for event in events if isinstance(event, Show)}
     if missing := [label for label in labels if label not in shows]:
         raise Inexpressible(f"the recorded run did not observe {missing[0]}")
-    language = importlib.import_module(f"tfparity.bindings.{target.binding}.printer").Language
+    language = BINDINGS[target.binding].load("printer").Language
     running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {language.command}"
     try:
         tree = grow(events, transcript.captions(labels, culprit, finished))
@@ -101,4 +100,4 @@ def _draft(
 
 
 def _product(target: Target) -> str:
-    return f"{PRODUCTS[target.binding]} {target.install.version}"
+    return f"{BINDINGS[target.binding].product} {target.install.version}"

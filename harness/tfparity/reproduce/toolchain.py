@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.provision import store
-from tfparity.provision.releases import numbers
 from tfparity.reproduce.processes import Ran, execute
 from tfparity.target import Install, Target
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Set
 from xml.sax.saxutils import escape
 
+from tfparity.bindings.dotnet.sdk import redist
 from tfparity.bindings.dotnet.setup import OURS
 from tfparity.locations import project
-from tfparity.provision.releases import redist
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name

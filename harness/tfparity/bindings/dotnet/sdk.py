@@ -8,9 +8,9 @@ import socket
 import urllib.request
 from pathlib import Path
 
+from tfparity.bindings.dotnet import BINDING
 from tfparity.errors import SetupError, UsageError
 from tfparity.provision import conda
-from tfparity.provision.releases import DOTNET, redist
 from tfparity.provision.tools import ToolError, ask, run
 
 OLDEST = 8
@@ -39,6 +39,12 @@ def find() -> tuple[Path, int]:
     return conda.prefix("dotnet", [f"dotnet-sdk={OLDEST}"], "lib/dotnet/dotnet") / "lib/dotnet/dotnet", OLDEST
 
 
+def redist(version: str, gpu: bool) -> tuple[str, str]:
+    """The NuGet package with the native library for this release, and its version."""
+    release, package = BINDING.nearest(version), "SciSharp.TensorFlow.Redist"
+    return (f"{package}-Linux-GPU", BINDING.gpu_cores[release]) if gpu else (package, BINDING.releases[release])
+
+
 def publish_release(version: str, gpu: bool, folder: Path) -> Path:
     package, core = redist(version, gpu)
     properties = {"TensorFlowNetVersion": version, "RedistPackage": package, "RedistVersion": core}
@@ -46,7 +52,7 @@ def publish_release(version: str, gpu: bool, folder: Path) -> Path:
     try:
         return _publish(f"fetching TensorFlow.NET {version} with NuGet", folder, NUGET_CURE, properties)
     except ToolError as error:
-        if version not in DOTNET and "NU1102" in error.output:
+        if version not in BINDING.releases and "NU1102" in error.output:
             raise UsageError(f"unknown version dotnet@{version}: NuGet has no such TensorFlow.NET") from None
         raise
 

@@ -1,1 +1,23 @@
 """tensorflow-java."""
+
+from tfparity.bindings.record import Binding
+
+BINDING = Binding(
+    name="java",
+    product="tensorflow-java",
+    repository="tensorflow/java",
+    language="Java",
+    suffix=".java",
+    fences=("java",),
+    releases={
+        **dict.fromkeys(("0.3.0", "0.3.1", "0.3.2", "0.3.3"), "2.4.1"),
+        "0.4.0": "2.7.0",
+        "0.4.1": "2.7.1",
+        "0.4.2": "2.7.4",
+        "0.5.0": "2.10.1",
+        "1.0.0": "2.16.2",
+        "1.1.0": "2.18.0",
+    },
+    default="1.1.0",
+    own_verbs=("functions.call",),
+)

@@ -5,16 +5,18 @@ import re
 import shutil
 from pathlib import Path
 
-from tfparity.bindings.java import jdk
+from tfparity.bindings.java import BINDING, jdk
+from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
 from tfparity.locations import cache_root, project
 from tfparity.provision.locks import locked
 from tfparity.provision.progress import progress
-from tfparity.provision.releases import JAVA, nearest
 from tfparity.provision.tools import ToolError, run
 
 CURE = "Check the network, or name a mirror or proxy in ~/.m2/settings.xml."
 SNAPSHOT_CURE = "A -SNAPSHOT comes from the local Maven repository: run `mvn install` in tensorflow-java first."
+# Of `java/pom.xml`.
+PROFILES = {"before-0.4": (0, 4), "before-1.0": (1, 0)}
 ABSENT = re.compile(r"Could not find artifact|was not found in|status(?: code)?:? 40[34]")
 DONE = "classpath.txt"
 
@@ -22,7 +24,7 @@ DONE = "classpath.txt"
 def resolve(version: str, gpu: bool, folder: Path) -> list[Path]:
     """The jars of a release, in the local repository: with JavaCPP's natives, and the framework if there is one."""
     snapshot = version.endswith("-SNAPSHOT")
-    profiles = list(nearest("java", version).profiles)
+    profiles = [name for name, until in PROFILES.items() if numbers(version)[:2] < until]
     arguments = [f"-Dtensorflow.version={version}", f"-Dnative.classifier=linux-x86_64{'-gpu' if gpu else ''}"]
     # A snapshot stays the local one; for a release, Maven must not remember an earlier failure.
     arguments.append("--no-snapshot-updates" if snapshot else "--update-snapshots")
@@ -30,7 +32,7 @@ def resolve(version: str, gpu: bool, folder: Path) -> list[Path]:
     try:
         jars = _classpath(f"tensorflow-java {version}", folder, profiles, arguments, cure)
     except ToolError as error:
-        if version not in JAVA and not snapshot and ABSENT.search(error.output):
+        if version not in BINDING.releases and not snapshot and ABSENT.search(error.output):
             raise UsageError(f"unknown version java@{version}: the Maven repository does not serve it") from None
         raise
     javacpp = next(jar.parent.name for jar in jars if jar.name.startswith("javacpp-"))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from tfparity.provision.releases import nearest
+from tfparity.bindings.record import numbers
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Item, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name, Use
@@ -50,7 +50,7 @@ class Language(Printer):
 
     def project(self) -> dict[str, str]:
         install = self.target.install
-        natives = "api" if "before-1.0" in nearest("java", install.version).profiles else "native"
+        natives = "api" if numbers(install.version) < (1, 0) else "native"
         platform = "linux-x86_64-gpu" if self.target.device == "gpu" else "linux-x86_64"
         wanted = [
             ("org.tensorflow", "tensorflow-core-api", install.version, ""),

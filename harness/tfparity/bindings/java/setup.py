@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import project
 from tfparity.provision import store
-from tfparity.provision.releases import nearest
 from tfparity.target import Install, Spec
 
 SEED_CLASS = "tfparity.MutableVariablesTest"
@@ -116,7 +116,7 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
     if "org/junit/jupiter/api/Test.class" not in members:
         jars = [*jars, *junit()]
     home = jdk.java_home()
-    tests = "java-0.3" if "before-0.4" in nearest("java", version).profiles else "java"
+    tests = "java-0.3" if numbers(version) < (0, 4) else "java"
     seed = project("java") / "src/test" / tests / "tfparity/MutableVariablesTest.java"
     sources = [seed, *(project("java") / "src/main").rglob("*.java")]
     javac: list[str | Path] = [home / "bin/javac", "-proc:none", "-d", "classes", "-cp", os.pathsep.join(jars)]

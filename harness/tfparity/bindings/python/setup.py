@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, json
 
+from tfparity.bindings.python import BINDING
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.provision import store
-from tfparity.provision.releases import PYTHON, nearest
 from tfparity.provision.uv import interpreter, uv
 from tfparity.target import Install, Spec
 
@@ -52,22 +53,36 @@ def install(spec: Spec, gpu: bool) -> Install:
     return Install(spec, found.version, found.interpreter, fingerprint, str(folder), environment)
 
 
+def pythons(version: str) -> tuple[str, ...]:
+    """The interpreters that have a wheel of this release and can host a worker."""
+    since = {"3.10": (), "3.11": (2, 12), "3.12": (2, 16), "3.13": (2, 20)}
+    return tuple(python for python, first in since.items() if numbers(version) >= first)
+
+
+def _companions(version: str) -> list[str]:
+    series = numbers(version)[:2]
+    if series != numbers(BINDING.nearest(version))[:2]:
+        return ["tf_keras"]
+    keras = "tf_keras==2.21.0" if series == (2, 21) else "tf_keras=={}.{}.*".format(*series)
+    # ml_dtypes 0.7.0 adds 0.7 s to every import of TensorFlow.
+    wanted = {"numpy<2": series < (2, 16), keras: series >= (2, 14), "ml_dtypes<0.7": series >= (2, 20)}
+    return [package for package, needed in wanted.items() if needed]
+
+
 def _release(version: str) -> Environment:
-    release = nearest("python", version)
-    listed = version.split(".")[:2] == release.core.split(".")[:2]
-    packages = [f"tensorflow=={version}", "msgspec>=0.19", *(release.packages if listed else ["tf_keras"])]
+    packages = [f"tensorflow=={version}", "msgspec>=0.19", *_companions(version)]
 
     def build(folder: Path) -> Environment:
         from tfparity.provision.tools import ToolError
 
         python = folder / "env/bin/python"
-        base = interpreter(release.pythons)
+        base = interpreter(pythons(version))
         uv(f"making an environment for python@{version}", folder, "venv", "--no-project", "--python", base, "env")
         try:
             doing = f"installing TensorFlow {version} for Python"
             uv(doing, folder, "pip", "install", "--compile-bytecode", "--python", python, *packages)
         except ToolError as error:
-            if version not in PYTHON and "no version of tensorflow" in " ".join(error.output.split()):
+            if version not in BINDING.releases and "no version of tensorflow" in " ".join(error.output.split()):
                 raise UsageError(
                     f"unknown version python@{version}: the package index has no such TensorFlow"
                 ) from None

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from tfparity.target import BINDINGS
+from tfparity.bindings import BINDINGS
 
 HALVES = ("float16", "bfloat16")
 FLOATS = (*HALVES, "float32", "float64")

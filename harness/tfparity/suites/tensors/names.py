@@ -2,8 +2,8 @@
 
 import functools
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases import Graph, Scenario, Value, case
-from tfparity.target import BINDINGS
 
 # `a/x` is x in a scope a, entered anew each time.
 SEQUENCES = {

@@ -1,3 +1,1 @@
 """Python TensorFlow, from 2.4 on. It is the usual reference."""
-
-OWN_VERBS = ("gradients.of", "functions.call", "graphs.mutate")

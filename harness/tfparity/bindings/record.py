@@ -1,0 +1,52 @@
+"""What the rest of tfparity is told of a binding. Workers import this too, so it needs only msgspec."""
+
+import importlib
+import importlib.util
+import re
+from itertools import takewhile
+from pathlib import Path
+from types import ModuleType
+
+from msgspec import Struct
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    """The leading numbers of a version: (1, 2, 0) for `1.2.0-SNAPSHOT`."""
+    return tuple(map(int, takewhile(str.isdecimal, re.split(r"\.|(?=[^\d.])", version))))
+
+
+class Binding(Struct, frozen=True, kw_only=True):
+    name: str
+    """As in `--binding`, and the name of its folder."""
+    product: str
+    repository: str
+    """Its project on GitHub."""
+    language: str
+    suffix: str
+    fences: tuple[str, ...]
+    """The tags of a Markdown code block in its language, the usual one first."""
+    releases: dict[str, str]
+    """Each listed release, oldest first, with the TensorFlow core that it carries."""
+    default: str
+    earlier_patches: bool = False
+    """Whether the unlisted patches of a listed series exist too."""
+    gpu_cores: dict[str, str] = {}
+    """The releases whose native package for GPUs holds another core, with that core."""
+    own_verbs: tuple[str, ...] = ()
+    """What it implements itself, so that the C API is no witness of it."""
+
+    @property
+    def folder(self) -> Path:
+        return Path(__file__).with_name(self.name)
+
+    def has(self, part: str) -> bool:
+        return importlib.util.find_spec(f"{__package__}.{self.name}.{part}") is not None
+
+    def load(self, part: str) -> ModuleType:
+        """A module of its folder, such as `setup` or `driver.driver`."""
+        return importlib.import_module(f"{__package__}.{self.name}.{part}")
+
+    def nearest(self, version: str) -> str:
+        """This release if it is listed, or else the newest listed one of its series or an earlier series."""
+        earlier = [listed for listed in self.releases if numbers(listed)[:2] <= numbers(version)[:2]]
+        return version if version in self.releases else (earlier or [next(iter(self.releases))])[-1]
