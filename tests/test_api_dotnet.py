@@ -9,6 +9,7 @@ from tfparity.cases.arrays import to_numpy
 from tfparity.engine.selection import suite_cases
 from tfparity.execution.host import Host
 from tfparity.judge.verdict import judge
+from tfparity.program import SYMBOLIC
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.suites.api.dotnet._calls import tf
@@ -110,7 +111,7 @@ def test_a_swallowed_error_is_found(in_python, in_dotnet):
     variant = only(mirror(tf.add, refused(numbers(2), numbers(3)), modes=EAGER))
     outcome = in_dotnet(variant)
 
-    assert outcome.seen == {"result": "symbolic tensor"}
+    assert outcome.seen == {"result": SYMBOLIC}
     assert judge(variant, outcome, in_python(variant)).verdict == "differs"
 
 

@@ -7,7 +7,7 @@ import pytest
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_array, to_numpy
 from tfparity.execution.host import Host
-from tfparity.program import Array
+from tfparity.program import OPERATION, SYMBOLIC, Array
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.suites.seeds import aliasing, eager_updates, function_boundary, graph_mutation, inner_fetch
@@ -59,7 +59,7 @@ def computed(mode, op, *inputs, **attributes):
         (function_boundary.an_update_made_inside_reaches_the_variable, "explicit", "traced.variable", 10.0),
         (eager_updates.an_update_returns_nothing_and_changes_the_variable, "AssignAddVariableOp", "variable", 12.0),
         (eager_updates.an_update_returns_nothing_and_changes_the_variable, "AssignVariableOp", "returned", None),
-        (eager_updates.an_update_of_the_wrong_shape_is_refused, "", "returned", "operation"),
+        (eager_updates.an_update_of_the_wrong_shape_is_refused, "", "returned", OPERATION),
     ],
     ids=lambda value: getattr(value, "name", None),
 )
@@ -107,7 +107,7 @@ def test_a_wrapper_that_only_builds_graphs_is_a_gap_when_eager(run):
 
 
 def test_a_swallowed_error_reads_as_a_symbolic_tensor(run):
-    assert run(computed("eager", "AddV2", [1, 2], [1, 2, 3])).seen["output"] == "symbolic tensor"
+    assert run(computed("eager", "AddV2", [1, 2], [1, 2, 3])).seen["output"] == SYMBOLIC
 
 
 def test_a_failure_in_a_graph_leaves_the_next_program_eager(run):

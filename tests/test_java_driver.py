@@ -120,7 +120,7 @@ def test_gradients_are_zeros_where_absent_and_unsupported_where_undefined(run):
 
     assert values(gradient("Square"))["out[0]"] == [6.0]
     assert values(gradient("Floor"))["out[0]"] == [0.0]
-    assert gradient("BesselI0e").detail.startswith("no gradient")
+    assert gradient("BesselI0e").lacks == "gradient"
 
 
 def test_a_second_device_is_really_used():

@@ -93,8 +93,24 @@ class Failure(Node, frozen=True):
     """The register of the innermost step that raised it."""
 
 
-Seen = Array | Failure | str | int | float | bool | None
+class Opaque(Node, frozen=True):
+    """Something of TensorFlow's that has no value to read."""
+
+    kind: Literal["symbolic tensor", "operation", "resource tensor", "variant tensor"]
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+SYMBOLIC = Opaque("symbolic tensor")
+OPERATION = Opaque("operation")
+HANDLES = {"resource": Opaque("resource tensor"), "variant": Opaque("variant tensor")}
+"""By dtype."""
+
+Seen = Array | Failure | Opaque | str | int | float | bool | None
 Status = Literal["ran", "unsupported", "harness-error", "crash", "timeout"]
+Lack = Literal["api", "gradient", "op"]
+"""`op` is a name that the core does not register at all, as opposed to an op that the binding does not wrap."""
 
 
 class Outcome(Node, frozen=True):
@@ -112,6 +128,8 @@ class Outcome(Node, frozen=True):
     """The worker cannot be trusted any more, and has left."""
     trace: tuple[bytes, ...] = ()
     """The recorded host calls, when they were asked for."""
+    lacks: Lack | None = None
+    """What is missing, when the status is `unsupported`."""
 
 
 class Trace(Node, frozen=True):

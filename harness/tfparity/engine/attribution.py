@@ -37,7 +37,7 @@ def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key
     for trial, theirs in zip(suspects, _testimony(suspects, witness, key), strict=True):
         # A core that lacks only the gradient has accepted the op that the other refused.
         failure = trial.judgement.outcome.failure
-        accepted = failure and failure.verb == "ops.call" and theirs.message.startswith("no gradient")
+        accepted = failure and failure.verb == "ops.call" and theirs.outcome.lacks == "gradient"
         if theirs.verdict == "match" or accepted:
             trial.layer = "core-version"
             trial.evidence += f"; that of the reference's core, {seat.reference_about.core}, does not"

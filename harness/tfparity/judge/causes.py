@@ -12,9 +12,8 @@ from tfparity.bindings.evidence import ERROR_SWALLOWED, Evidence, Named
 from tfparity.cases.records import Case, Variant
 from tfparity.judge.causes_kernels import missing_dtype
 from tfparity.judge.verdict import ERROR, Judgement
-from tfparity.program import Failure
+from tfparity.program import OPERATION, SYMBOLIC, Failure
 
-_NOT_A_VALUE = ("symbolic tensor", "operation")
 _MAX_ID = 80
 
 
@@ -57,9 +56,7 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -
     if (rules := _own_rules(binding)) and (shared := rules(_evidence(case, variant, judgement))):
         return Cause(*shared)
     observed, expected = judgement.observed.values(), judgement.expected.values()
-    if any(seen in _NOT_A_VALUE for seen in observed if type(seen) is str) and any(
-        type(s) is Failure for s in expected
-    ):
+    if any(seen in (SYMBOLIC, OPERATION) for seen in observed) and any(type(s) is Failure for s in expected):
         return Cause(*ERROR_SWALLOWED)
     for pattern, cause in _SIGNATURES:
         if any(
@@ -73,7 +70,7 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -
         return Cause(declared, title)
     if lacking := missing_dtype(case, variant, judgement.outcome.failure):
         return Cause(*lacking)
-    if "symbolic tensor" in (judgement.observed.get(label) for label in judgement.labels):
+    if SYMBOLIC in (judgement.observed.get(label) for label in judgement.labels):
         return Cause("graph-only-wrapper", "Called eagerly, a wrapper with no eager path returns a graph node")
     failure = judgement.outcome.failure
     if failure and failure.origin:

@@ -8,7 +8,7 @@ import numpy as np
 from tfparity.cases.arrays import to_numpy
 from tfparity.cases.records import Tolerance
 from tfparity.judge.compare import alike, differing
-from tfparity.program import Array, Failure, Seen
+from tfparity.program import Array, Failure, Opaque, Seen
 from tfparity.results.records import Shown, Values
 
 WINDOW = 64
@@ -54,7 +54,7 @@ def first_difference(one: Seen, other: Seen, tolerance: Tolerance | None) -> int
 
 
 def shown(seen: Seen, mask: Any = None) -> Shown:
-    if isinstance(seen, Failure):
+    if isinstance(seen, Failure | Opaque):
         return words(seen)
     if isinstance(seen, float) and not math.isfinite(seen):
         return str(seen)

@@ -10,7 +10,7 @@ from tfparity.cases.records import Equal, Variant
 from tfparity.judge.compare import agree
 from tfparity.judge.showing import IN_A_SENTENCE, first_difference, words
 from tfparity.judge.symptoms import same_symptom, symptom_of
-from tfparity.program import Array, Failure, Outcome, Seen
+from tfparity.program import Array, Failure, Opaque, Outcome, Seen
 from tfparity.results.records import FAILING, Verdict
 
 ERROR = "error"
@@ -126,7 +126,7 @@ def _violations(variant: Variant, seen: dict[str, Seen]) -> Iterator[_Fault]:
                 yield _Fault(label, f"{label} is {ours}, but should {should}", symptom_of(actual), {label: wanted})
         elif not invariant.test(_plain(actual)):
             # What a free-form test refuses is often random, such as a sample or a memory size.
-            symptom = symptom_of(actual) if isinstance(actual, str | Failure) else "out of bounds"
+            symptom = symptom_of(actual) if isinstance(actual, str | Failure | Opaque) else "out of bounds"
             yield _Fault(label, f"{label} is {words(actual)}, but should be {invariant.wanted}", symptom)
 
 

@@ -78,7 +78,7 @@ def parse(text: str, like: Seen) -> Seen:
         return type(like)(text)
     if like is None:
         return None if text in ("null", "None", "") else text
-    return like if isinstance(like, str) and like.partition("\n")[0] == text else text
+    return like if str(like).partition("\n")[0] == text else text
 
 
 def _array(text: str, like: Array) -> Array:

@@ -8,15 +8,15 @@ verbs: the step `ops.call` is the function `call(driver, *arguments)` in its `op
 import re
 from typing import Any, Protocol
 
-from tfparity.program import Array, Failure
+from tfparity.program import Array, Failure, Lack, Opaque
 
 NO_KERNEL = re.compile("No OpKernel was registered|Could not find device for node|No registered '|no supported kernel")
 """How the core words a missing kernel."""
 
 
 class Driver(Protocol):
-    def read(self, value: Any) -> Array | str:
-        """The content of an eager or host tensor, by the most reliable route; for anything else, its kind."""
+    def read(self, value: Any) -> Array | Opaque | str:
+        """The content of an eager or host tensor, by the most reliable route; of a stranger, its class."""
 
     def failure(self, error: Exception) -> Failure | None:
         """What the binding raised, or None when the error is ours or the bridge's."""
@@ -27,6 +27,10 @@ class Driver(Protocol):
 
 class Unsupported(Exception):
     """The binding has no such API, dtype or gradient. The message names it."""
+
+    def __init__(self, message: str, lacks: Lack = "api") -> None:
+        super().__init__(message)
+        self.lacks = lacks
 
 
 class Refusal(Exception):

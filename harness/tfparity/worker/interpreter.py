@@ -18,6 +18,7 @@ from tfparity.program import (
     Fields,
     File,
     Items,
+    Opaque,
     Outcome,
     Program,
     Ref,
@@ -27,7 +28,7 @@ from tfparity.program import (
 from tfparity.target import Target
 from tfparity.worker.driver import Driver, Refusal, Unsupported
 
-_PLAIN = frozenset({Array, Failure, str, int, float, bool, type(None)})
+_PLAIN = frozenset({Array, Failure, Opaque, str, int, float, bool, type(None)})
 _NO_STEP = Step("", (), 0)
 
 
@@ -43,7 +44,7 @@ class Interpreter:
         try:
             outcome = Outcome("ran", self.seen, self.attempt(lambda: self._run(program.steps)))
         except Unsupported as gap:
-            outcome = Outcome("unsupported", detail=str(gap))
+            outcome = Outcome("unsupported", detail=str(gap), lacks=gap.lacks)
         except Exception:
             outcome = Outcome("harness-error", detail=traceback.format_exc(limit=-6))
         self.registers.clear()

@@ -3,7 +3,7 @@
 import re
 
 from tfparity.bindings.evidence import ERROR_SWALLOWED, Evidence, Named
-from tfparity.program import Array
+from tfparity.program import SYMBOLIC, Array
 
 _TITLES = {
     "branch-result": "A branch in a graph gives the wrong result",
@@ -66,7 +66,7 @@ def _when_eager(evidence: Evidence) -> Named | None:
     if evidence.should_fail:
         only_state = not failure and all(label.startswith("state") for label in evidence.observed)
         return ERROR_SWALLOWED if builder_failed or only_state else None
-    if builder_failed or (not failure and "symbolic tensor" in evidence.observed.values()):
+    if builder_failed or (not failure and SYMBOLIC in evidence.observed.values()):
         return evidence.own
     return _named("list-input-first-element") if evidence.own[0] in ("ops/Concat", "ops/ConcatOffset") else None
 

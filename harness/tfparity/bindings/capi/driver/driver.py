@@ -9,13 +9,12 @@ from typing import Any
 from msgspec import Struct
 
 from tfparity.bindings.capi.driver.library import DTYPE_NAMES, Library, Output, Pointer, StatusError
-from tfparity.program import Array, Failure
+from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
 from tfparity.worker.driver import NO_KERNEL
 
 INTERNAL = 13
 STRING_BYTES = 24
-_OPAQUE = ("resource", "variant")
 
 
 class Tensor(Pointer):
@@ -61,15 +60,15 @@ class Driver:
         self.opened.callback(self.c.TFE_DeleteTensorHandle, handle := Handle(pointer.value))
         return handle
 
-    def read(self, value: Any) -> Array | str:
+    def read(self, value: Any) -> Array | Opaque | str:
         if isinstance(value, Handle):
-            if (dtype := DTYPE_NAMES[self.c.TFE_TensorHandleDataType(value)]) in _OPAQUE:
-                return f"{dtype} tensor"
+            if (dtype := DTYPE_NAMES[self.c.TFE_TensorHandleDataType(value)]) in HANDLES:
+                return HANDLES[dtype]
             value = self.tensor(self.c.checked("TFE_TensorHandleResolve", value))
         if not isinstance(value, Tensor):
-            return "symbolic tensor" if isinstance(value, Output) else "operation"
-        if (dtype := DTYPE_NAMES[self.c.TF_TensorType(value)]) in _OPAQUE:
-            return f"{dtype} tensor"
+            return SYMBOLIC if isinstance(value, Output) else OPERATION
+        if (dtype := DTYPE_NAMES[self.c.TF_TensorType(value)]) in HANDLES:
+            return HANDLES[dtype]
         shape = tuple(self.c.TF_Dim(value, axis) for axis in range(self.c.TF_NumDims(value)))
         start, size = self.c.TF_TensorData(value).value or 0, self.c.TF_TensorByteSize(value)
         if dtype != "string":

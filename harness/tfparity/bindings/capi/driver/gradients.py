@@ -11,7 +11,7 @@ from tfparity.worker.driver import Unsupported
 
 def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[Any] | None) -> list[Any]:
     if d.graph is None:
-        raise Unsupported("no gradient: the C API has no tape")
+        raise Unsupported("no gradient: the C API has no tape", "gradient")
     outputs = body(*inputs)
     ys = outputs if isinstance(outputs, list) else [outputs]
     found, seeds = (Output * len(inputs))(), upstream and array_of(Output, upstream)
@@ -23,5 +23,5 @@ def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[An
     except StatusError as error:
         if "No gradient defined" not in str(error):
             raise
-        raise Unsupported(f"no gradient: {error}") from None
+        raise Unsupported(f"no gradient: {error}", "gradient") from None
     return [g if g.operation else ops.call(d, "ZerosLike", [x], {})[0] for x, g in zip(inputs, found, strict=True)]

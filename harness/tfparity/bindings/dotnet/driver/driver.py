@@ -8,7 +8,7 @@ from typing import Any
 
 from tfparity.bindings.dotnet.driver import failures, runtime
 from tfparity.bindings.dotnet.driver.runtime import bare, is_a
-from tfparity.program import Array, Failure
+from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
 from tfparity.worker.seam import expose, raw
 
@@ -37,17 +37,17 @@ class Driver:
         """How many switches between eager and graph mode are in force."""
         return int(self._modes.Count()) - 1
 
-    def read(self, value: Any) -> Array | str:
+    def read(self, value: Any) -> Array | Opaque | str:
         if is_a(value, "Tensorflow.BaseResourceVariable"):
             value = value.AsTensor()
         if not is_a(value, "Tensorflow.Tensor"):
-            return "operation" if is_a(value, "Tensorflow.Operation") else type(raw(value)).__name__
+            return OPERATION if is_a(value, "Tensorflow.Operation") else type(raw(value)).__name__
         tensor = raw(value)
         if tensor.EagerTensorHandle is None and tensor.Handle is None:
-            return "symbolic tensor"
+            return SYMBOLIC
         dtype = runtime.dtype_name(tensor.dtype)
-        if dtype in ("resource", "variant"):
-            return f"{dtype} tensor"
+        if dtype in HANDLES:
+            return HANDLES[dtype]
         shape = tuple(tensor.shape.dims)
         if dtype == "string":
             return Array(dtype, shape, strings=tuple(runtime.content(item) for item in raw(value.StringBytes())))

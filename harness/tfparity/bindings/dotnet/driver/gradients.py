@@ -8,6 +8,7 @@ from typing import Any
 from tfparity.bindings.dotnet.driver import calls, variables
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
+from tfparity.program import SYMBOLIC
 from tfparity.worker.driver import Unsupported
 from tfparity.worker.seam import raw
 
@@ -47,7 +48,7 @@ def forward(d: Driver, op: str) -> Iterator[None]:
 
 
 def _gap(op: str) -> Unsupported:
-    return Unsupported(f"no gradient is registered for {op}")
+    return Unsupported(f"no gradient is registered for {op}", "gradient")
 
 
 def _in_graph(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[Any] | None) -> list[Any]:
@@ -68,7 +69,7 @@ def _by_tape(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: l
     for x in inputs:
         tape.watch(x)
     outputs = _listed(body(*inputs))
-    if any(d.read(output) == "symbolic tensor" for output in map(raw, outputs)):
+    if any(d.read(output) == SYMBOLIC for output in map(raw, outputs)):
         raise Unsupported("called eagerly, the op gives no value to differentiate")
     found = []
     for x in inputs:

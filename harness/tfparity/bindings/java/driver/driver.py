@@ -9,7 +9,7 @@ import jpype
 
 from tfparity.bindings.java.driver.jvm import dtype_name, inspected, is_a, java, tensor_type
 from tfparity.bindings.java.driver.releases import release
-from tfparity.program import Array, Failure
+from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import Target
 from tfparity.worker.driver import NO_KERNEL
 from tfparity.worker.seam import raw
@@ -115,17 +115,17 @@ class Driver:
         builder = java(f"{self.release.protos}.ConfigProto").newBuilder()
         return builder.putDeviceCount("CPU", jpype.JInt(2)) if self.device == "cpu1" else builder
 
-    def read(self, value: Any) -> Array | str:
+    def read(self, value: Any) -> Array | Opaque | str:
         if is_a(value, "org.tensorflow.Tensor"):
             return _content(raw(value))
         if not is_a(value, "org.tensorflow.Operand"):
             operation = is_a(value, "org.tensorflow.op.Op") or is_a(value, "org.tensorflow.Operation")
-            return "operation" if operation else type(raw(value)).__name__
+            return OPERATION if operation else type(raw(value)).__name__
         if is_a(raw(value).op(), "org.tensorflow.GraphOperation"):
-            return "symbolic tensor"
+            return SYMBOLIC
         dtype = dtype_name(raw(value).asOutput())
-        if dtype in ("resource", "variant"):
-            return f"{dtype} tensor"
+        if dtype in HANDLES:
+            return HANDLES[dtype]
         tensor_type(dtype)
         return _content(raw(value.asTensor()), dtype)
 

@@ -25,7 +25,7 @@ def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[An
         message = str(error.getMessage())
         if "No gradient defined" not in message:
             raise
-        raise Unsupported(f"no gradient: {message.partition('. ')[0]}") from None
+        raise Unsupported(f"no gradient: {message.partition('. ')[0]}", "gradient") from None
     gradients: list[Any] = []
     for index, x in enumerate(inputs):
         gradient = found.dy(index)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 import tensorflow
 
-from tfparity.program import Array, Failure
+from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
 from tfparity.worker.driver import NO_KERNEL
 from tfparity.worker.seam import expose, raw
@@ -40,18 +40,18 @@ class Driver:
     def dtype(self, name: str) -> Any:
         return getattr(self.tf.dtypes, name)
 
-    def read(self, value: Any) -> Array | str:
+    def read(self, value: Any) -> Array | Opaque | str:
         plain = raw(value)
         if isinstance(plain, tensorflow.Tensor | tensorflow.Variable):
             if not hasattr(plain, "numpy"):
-                return "symbolic tensor"
-            if plain.dtype in (tensorflow.resource, tensorflow.variant):
-                return f"{plain.dtype.name} tensor"
+                return SYMBOLIC
+            if plain.dtype.name in HANDLES:
+                return HANDLES[plain.dtype.name]
             plain = raw(value.numpy())
         if isinstance(plain, bytes):
             return Array("string", (), strings=(plain,))
         if not isinstance(plain, numpy.ndarray | numpy.generic):
-            return "operation" if isinstance(plain, tensorflow.Operation) else type(plain).__name__
+            return OPERATION if isinstance(plain, tensorflow.Operation) else type(plain).__name__
         if plain.dtype.kind == "O":
             return Array("string", plain.shape, strings=tuple(plain.ravel().tolist()))
         # An eager quantized tensor comes back as plain integers.

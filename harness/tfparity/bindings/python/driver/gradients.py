@@ -20,7 +20,7 @@ def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[An
     except LookupError as error:
         if "gradient" not in str(error).lower():
             raise
-        raise Unsupported(f"no gradient: {str(error).splitlines()[0]}") from None
+        raise Unsupported(f"no gradient: {str(error).splitlines()[0]}", "gradient") from None
     gradients = [found[index] for index in range(len(inputs))]
     return [
         d.tf.zeros_like(x) if gradient is None else d.tf.convert_to_tensor(gradient)

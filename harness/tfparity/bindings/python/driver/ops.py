@@ -14,7 +14,7 @@ from tfparity.worker.seam import raw
 
 def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name: str | None) -> Any:
     if not hasattr(raw(d.tf).raw_ops, op):
-        raise Unsupported(f"tf.raw_ops has no {op}")
+        raise Unsupported(f"tf.raw_ops has no {op}", "api" if op_def_registry.get(op) else "op")
     input_names, kinds, has_outputs = _definition(op)
     keywords = dict(zip(input_names, inputs, strict=True))
     for attribute, value in attributes.items():
