@@ -12,7 +12,8 @@ from tfparity.reproduce import toolchain
 from tfparity.results.folder import load_run, read_results
 from tfparity.snippets import pasted
 from tfparity.snippets.anatomy import dissect
-from tfparity.snippets.matrix import run_snippet
+from tfparity.snippets.language import languages
+from tfparity.snippets.matrix import _read, run_snippet
 
 METHOD = """\
 public void writesThrough() {
@@ -73,7 +74,7 @@ def test_one_release_shows_the_values_and_another_the_compilers_message(tfparity
 
 def test_the_form_that_a_snippet_is_pasted_in_changes_nothing(tmp_path):
     release = install(parse_spec("java@0.3.1"))
-    anatomies = [dissect(pasted.code_of(pasted.read(saved(tmp_path, text)))[0], "java") for text in FORMS.values()]
+    anatomies = [_read(saved(tmp_path, text), ["java"])[1] for text in FORMS.values()]
     built = toolchain.build(release, [java.source(anatomy, release) for anatomy in anatomies], tmp_path)
     assert [program.errors for program in built] == [""] * len(FORMS)
     assert [[entry.method for entry in anatomy.entries] for anatomy in anatomies] == [["writesThrough"]] * len(FORMS)
@@ -151,7 +152,7 @@ def test_csharp_runs_with_our_assertions(tmp_path, dotnet_spec):
     ],
 )
 def test_the_methods_to_run_are_found(binding, code, methods):
-    assert [entry.method for entry in dissect(code, binding).entries] == methods
+    assert [entry.method for entry in dissect(code, languages()[binding]).entries] == methods
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_the_methods_to_run_are_found(binding, code, methods):
         (METHOD.encode("utf-16"), ["java"], "not UTF-8"),
         (METHOD * 1000, ["java"], "longer than"),
         (METHOD, ["dotnet"], "reads as Java"),
-        (METHOD, ["python"], "Java or C#"),
+        (METHOD, ["python"], "--binding java or --binding dotnet"),
         ("go();", [], "cannot tell"),
     ],
     ids=lambda value: str(value)[:20],

@@ -6,15 +6,16 @@ from typing import Annotated
 
 import typer
 
+from tfparity.bindings import OTHERS
 from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT
 
-_BINDING = "java or dotnet, with an optional @VERSION or @PATH. Repeatable; the default fits the snippet's language."
+_BINDING = f"{' or '.join(OTHERS)}, with an optional @VERSION or @PATH. Repeatable; the default fits the code."
 _TIMEOUT = "How long each method may run."
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Java or C#: statements, a method or a class.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Statements, a class, or a whole bug report.")],
     binding: Annotated[list[str] | None, typer.Option("--binding", metavar="SPEC", help=_BINDING)] = None,
     device: o.Devices = None,
     out: o.Out = DEFAULT_OUT / "snippet",

@@ -1,1 +1,1 @@
-"""Java or C# pasted from a bug report, compiled and run unchanged with no bridge."""
+"""Code pasted from a bug report, compiled and run unchanged with no bridge."""

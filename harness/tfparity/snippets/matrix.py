@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from tfparity import VERSION
+from tfparity.bindings import BINDINGS, USUAL
 from tfparity.errors import SetupError, UsageError
 from tfparity.execution.lane import cores
 from tfparity.provision.specs import parse_spec
@@ -21,10 +22,10 @@ from tfparity.results.records import FORMAT, NotRun, Result, Run
 from tfparity.results.tally import Tally
 from tfparity.snippets import pasted
 from tfparity.snippets.anatomy import Anatomy, dissect
-from tfparity.snippets.trial import Trial, prepare, result_of
+from tfparity.snippets.language import languages
+from tfparity.snippets.running import Prepared, prepare, result_of
 from tfparity.target import Spec
 
-_LANGUAGES = {"java": "Java", "dotnet": "C#"}
 _SIDE_BY_SIDE = 4
 
 
@@ -42,28 +43,23 @@ def run_snippet(
     chosen = [(spec, device) for spec in specs for device in dict.fromkeys(devices or ["cpu"])]
     started, tally = time.monotonic(), Tally()
     sources: dict[str, str] = {}
-    run = Run(
-        FORMAT,
-        VERSION,
-        datetime.now(UTC).isoformat(timespec="seconds"),
-        f"{platform.system()} {platform.machine()}",
-        (),
-    )
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    run = Run(FORMAT, VERSION, now, f"{platform.system()} {platform.machine()}", ())
     with contextlib.closing(ResultFolder(out)) as folder, tempfile.TemporaryDirectory(prefix="tfparity-") as scratch:
         with ThreadPoolExecutor(min(_SIDE_BY_SIDE, cores())) as pool:
             prepared = list(pool.map(lambda each: _attempt(each[0], each[1], anatomy, Path(scratch)), chosen))
-        trials = [each for each in prepared if isinstance(each, Trial)]
+        ready = [each for each in prepared if isinstance(each, Prepared)]
         not_run = tuple(each for each in prepared if isinstance(each, NotRun))
-        run = structs.replace(run, targets=tuple(trial.info for trial in trials), not_run=not_run)
+        run = structs.replace(run, targets=tuple(one.info for one in ready), not_run=not_run)
         folder.clear()
         folder.append(())
         folder.write_run(run)
         # One at a time: releases would take a card's memory from each other, and an interrupt must reach the snippet.
-        for number, trial in enumerate(trials, 1):
-            sources[trial.info.id] = f"sources/{number}-{trial.info.binding}-{trial.info.version}/{trial.source.name}"
-            folder.write(sources[trial.info.id], trial.source.text)
+        for number, one in enumerate(ready, 1):
+            sources[one.info.id] = f"sources/{number}-{one.info.binding}-{one.info.version}/{one.source.name}"
+            folder.write(sources[one.info.id], one.source.text)
             for entry in anatomy.entries:
-                result = result_of(trial, anatomy, entry, timeout)
+                result = result_of(one, anatomy, entry, timeout)
                 folder.append([result])
                 tally.add(result)
                 tell(result)
@@ -90,23 +86,25 @@ def _read(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
     written_for = pasted.binding_of(file, code, fence)
     specs = list(dict.fromkeys(map(parse_spec, bindings or filter(None, [written_for]))))
     asked = {spec.binding for spec in specs}
-    if len(asked) > 1 or "python" in asked:
-        raise UsageError("a snippet is Java or C#: give releases of java, or of dotnet")
+    choices = " or ".join(f"--binding {name}" for name in languages())
+    if len(asked) > 1 or not asked <= languages().keys():
+        raise UsageError(f"a snippet runs on releases of one binding: give {choices}")
+    language = languages()[specs[0].binding if specs else USUAL.name]
     try:
-        anatomy = dissect(code, specs[0].binding if specs else "java")
+        anatomy = dissect(pasted.cleaned(code, language), language)
     except UsageError as error:
         raise UsageError(f"{file}: {error}") from None
     if not specs:
-        raise UsageError(f"cannot tell whether {file} is Java or C#: give --binding java or --binding dotnet")
+        raise UsageError(f"cannot tell which language {file} is in: give {choices}")
     if written_for and written_for not in asked:
         raise UsageError(
-            f"{file} reads as {_LANGUAGES[written_for]}, which needs --binding {written_for}; "
-            "if it is not, say so with the extension .java or .cs"
+            f"{file} reads as {BINDINGS[written_for].language}, which needs --binding {written_for}; "
+            f"if it is not, say so with the extension {BINDINGS[specs[0].binding].suffix}"
         )
     return specs, anatomy
 
 
-def _attempt(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Trial | NotRun:
+def _attempt(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Prepared | NotRun:
     try:
         return prepare(spec, device, anatomy, scratch)
     except SetupError as error:

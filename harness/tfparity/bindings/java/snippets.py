@@ -6,10 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+import tree_sitter_java
+
 from tfparity.reproduce.toolchain import Source
 from tfparity.snippets.anatomy import Anatomy
-from tfparity.snippets.pasted import masked
+from tfparity.snippets.language import Found, Language, replaced, text
 from tfparity.target import Install
+
+LANGUAGE = Language(
+    tree_sitter_java.language,
+    Path(__file__).with_suffix(".scm"),
+    signs=r"\bimport\s|\bOps\b|\bSystem\.out\b|\bassert[A-Z]|\bT(?:Float|Int)\d|\btry\s*\(|@Test|\borg\.tensorflow\b",
+    method="void {}() throws Throwable",
+    compiler_error=r"(?m)^\S+\.java:\d+: error: (.*)\n(?:.*\n *\^\n(?: +symbol: +(.*))?)?",
+)
 
 _RUNNER = Path(__file__).with_name("RunSnippet.java")
 _JDK = ("io", "nio", "nio.charset", "nio.file", "util", "util.concurrent", "util.concurrent.atomic", "util.stream")
@@ -26,30 +36,24 @@ _FIRST = ("org.tensorflow", "org.tensorflow.ndarray", "org.tensorflow.types", "o
 
 
 def source(anatomy: Anatomy, install: Install) -> Source:
-    types = [_top_level(text) for text in anatomy.types]
+    found = LANGUAGE.parse(anatomy.code)
+    # Only the class that names the file may be public, and a class pasted from within another keeps its modifiers.
+    code = replaced(anatomy.code, found["outer_modifier"])
     annotations = [
         f"@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface {name} {{}}"
         for name in _JUNIT_4
-        if re.search(rf"@{name}\b", anatomy.code)
+        if name in map(text, found["mark"])
     ]
-    imports = "".join(f"{line};\n" for line in dict.fromkeys((*_ALWAYS, *_imports(anatomy, install))))
-    parts = [imports, *types, *annotations, _RUNNER.read_text(encoding="utf-8")]
+    imports = "".join(f"{line};\n" for line in dict.fromkeys((*_ALWAYS, *_imports(anatomy, found, install))))
+    parts = [imports, code, *annotations, _RUNNER.read_text(encoding="utf-8")]
     return Source(_RUNNER.name, "\n\n".join(part.strip("\n") for part in parts) + "\n")
 
 
-def _top_level(declaration: str) -> str:
-    """Only the class that names the file may be public, and a class pasted from within another keeps its modifiers."""
-    heading = re.split(r"\b(?:class|enum|interface|record)\s", masked(declaration), maxsplit=1)[0]
-    for modifier in reversed(list(re.finditer(r"\b(?:public|protected|private|static)\s", heading))):
-        declaration = declaration[: modifier.start()] + declaration[modifier.end() :]
-    return declaration
-
-
-def _imports(anatomy: Anatomy, install: Install) -> Iterator[str]:
+def _imports(anatomy: Anatomy, found: Found, install: Install) -> Iterator[str]:
     """A class is imported by name, since wildcards clash: there is a `Shape` in `ndarray` and in `op.core`."""
     packages = _packages(install)
-    used = set(re.findall(r"(?<![\w.])\w+", anatomy.code))
-    taken = _JDK_NAMES | set(re.findall(r"\b(?:class|enum|interface|record)\s+(\w+)", anatomy.code))
+    used = {text(name) for name in found["name"] if text(name.prev_sibling) != "."}
+    taken = _JDK_NAMES | {text(declared.child_by_field_name("name")) for declared in found["type"]}
     wildcards = []
     for line in anatomy.imports:
         package, _, name = line.split()[-1].rpartition(".")
@@ -70,7 +74,7 @@ def _imports(anatomy: Anatomy, install: Install) -> Iterator[str]:
 
     for name in sorted(used - taken):
         if name[0].isupper() and packages[name]:
-            built = bool(re.search(rf"\bnew\s+{name}\b", anatomy.code))
+            built = name in map(text, found["made"])
             best = min(packages[name], key=lambda package: _rank(package, wildcards, built))
             yield f"import {best}.{name}"
 
@@ -79,14 +83,8 @@ def _rank(package: str, wildcards: list[str], built: bool) -> tuple[object, ...]
     """Of two classes of one name, the op's is never made with `new`, and the framework's always is."""
     hidden = re.search(r"\.(impl|internal|experimental|xla|raw|proto|index)\b", package) is not None
     is_op = package.startswith("org.tensorflow.op.")
-    return (
-        package not in _FIRST,
-        package not in wildcards,
-        hidden,
-        is_op == built,
-        not package.endswith(".core"),
-        package,
-    )
+    is_core = package.endswith(".core")
+    return package not in _FIRST, package not in wildcards, hidden, is_op == built, not is_core, package
 
 
 def _packages(install: Install) -> defaultdict[str, list[str]]:

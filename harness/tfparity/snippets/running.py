@@ -1,12 +1,12 @@
 """Runs a snippet on one target, each of its methods in a fresh process, and says how each ended."""
 
 import contextlib
-import importlib
 import re
 from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings import BINDINGS
 from tfparity.execution.about import ABOUT, read_about, require_device
 from tfparity.execution.host import Host
 from tfparity.provision.install import install
@@ -14,18 +14,17 @@ from tfparity.reproduce import toolchain
 from tfparity.reproduce.processes import Ran
 from tfparity.results.records import FAILING, Result, Shown, TargetInfo, Verdict
 from tfparity.snippets.anatomy import Anatomy, Entry
+from tfparity.snippets.language import languages
 from tfparity.target import Spec, Target
 
 SUITE = "snippet"
 
 _TOLD = re.compile(r"\n\[snippet (expected|actual|error)\] ")
-_JAVA_ERROR = re.compile(r"(?m)^\S+\.java:\d+: error: (.*)\n(?:.*\n *\^\n(?: +symbol: +(.*))?)?")
-_CSHARP_ERROR = re.compile(r"(?m)error (CS\d+: .*)()")
 _TEXT_LIMIT = 1000
 _LOG_LIMIT = 8000
 
 
-class Trial(Struct, frozen=True):
+class Prepared(Struct, frozen=True):
     """A snippet that is ready to run on one target."""
 
     target: Target
@@ -34,9 +33,9 @@ class Trial(Struct, frozen=True):
     built: toolchain.Built
 
 
-def prepare(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Trial:
+def prepare(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Prepared:
     target = Target(install(spec, device), device)
-    whole = importlib.import_module(f"tfparity.bindings.{spec.binding}.snippets").source(anatomy, target.install)
+    whole = BINDINGS[spec.binding].load("snippets").source(anatomy, target.install)
     usage = "".join(f"// Run with the arguments: {entry.holder} {entry.method}\n" for entry in anatomy.entries)
     source = toolchain.Source(whole.name, usage + whole.text)
     # The snippet is not touched, so a worker with the same environment proves the device; it loads while we compile.
@@ -47,7 +46,7 @@ def prepare(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Trial:
     require_device(target, about)
     version = target.install.version
     info = TargetInfo(target.id, spec.binding, version, about.core, device, about.placement, about.runtime)
-    return Trial(target, info, source, built)
+    return Prepared(target, info, source, built)
 
 
 class _Ending(Struct, frozen=True):
@@ -57,18 +56,18 @@ class _Ending(Struct, frozen=True):
     expected: dict[str, Shown] | str = "passes"
 
 
-def result_of(trial: Trial, anatomy: Anatomy, entry: Entry, timeout: float) -> Result:
-    target, built = trial.target, trial.built
+def result_of(prepared: Prepared, anatomy: Anatomy, entry: Entry, timeout: float) -> Result:
+    target, built = prepared.target, prepared.built
     if built.command:
         ran = toolchain.run(target, toolchain.Built((*built.command, entry.holder, entry.method)), timeout)
         printed, *told = _TOLD.split(ran.stdout)
         ending = _ending(ran, {k: v[:_TEXT_LIMIT] for k, v in zip(told[::2], told[1::2], strict=True)}, timeout)
-        # A dying JVM writes its own account to standard output.
+        # A dying runtime writes its own account to standard output.
         if printed.strip() and not ran.signal:
             ending.observed["output"] = printed.strip()[-_TEXT_LIMIT:]
         log = "\n".join(part.strip()[-_LOG_LIMIT:] for part in (printed, ran.stderr) if part.strip())
     else:
-        errors = _JAVA_ERROR.findall(built.errors) or _CSHARP_ERROR.findall(built.errors) or [(built.errors, "")]
+        errors = re.findall(languages()[target.binding].compiler_error, built.errors) or [(built.errors, "")]
         said = "; ".join(dict.fromkeys(": ".join(filter(None, error)) for error in errors))[:_TEXT_LIMIT]
         ending, log = _Ending("unsupported", f"does not compile: {said}", {"error": said}), built.errors[:_LOG_LIMIT]
 

@@ -1,0 +1,14 @@
+; A tree-sitter query. `snippets.language.Language` says what each capture means.
+[(comment) (string_literal) (verbatim_string_literal) (raw_string_literal) (string_content) (character_literal)] @prose
+(using_directive) @import
+[(file_scoped_namespace_declaration) (preproc_region) (preproc_endregion) (global_statement (empty_statement))] @dropped
+(namespace_declaration "namespace" @dropped name: (_) @dropped body: (_ "{" @dropped "}" @dropped))
+[(class_declaration) (struct_declaration) (interface_declaration) (enum_declaration) (record_declaration)] @type
+(method_declaration body: (_)) @method
+(attribute name: (_) @mark)
+([(expression_statement) (local_declaration_statement) (throw_statement)] @statement (#match? @statement "[;)]$"))
+((global_statement (_ (modifier) @modifier)) @member (#match? @modifier "public|private|protected|internal|static|readonly"))
+(field_declaration (variable_declaration type: (implicit_type) @local))
+(invocation_expression function: [(identifier) @call (generic_name (identifier) @call) (member_access_expression "this" name: (_) @call)])
+(invocation_expression function: (member_access_expression name: (_) @call.on_object))
+(identifier) @name
