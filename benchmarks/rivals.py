@@ -46,7 +46,7 @@ def ops(spec: str) -> None:
     deadly = {result.case for result in read_results(Path("tfparity-out")) if result.verdict in ("crash", "timeout")}
     with Session(Options(suites=("ops",))) as session:
         cases = {
-            case.id: [v for v in case.variants(session.bench) if name in (v.bindings or [name])]
+            case.id: [v for v in case.variants(session.targets) if name in (v.bindings or [name])]
             for case in session.select()
         }
     # Without isolation, a program that takes its process down, or may, would end the loop.

@@ -79,7 +79,7 @@ class Front:
             self._stream = self._session.run(cases)
         except TfparityError as error:
             _stop(error)
-        self.targets = {seat.target.id for seat in self._session.bench.seats}
+        self.targets = {live.target.id for live in self._session.targets.live}
         return None if self.targets else True
 
     def results(self, case: "Case") -> list[Result]:

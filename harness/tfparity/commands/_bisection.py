@@ -37,7 +37,7 @@ def bisect(name: str, options: Options) -> tuple[list[str], list[str]]:
     options = structs.replace(options, bindings=tuple(map(str, specs)), suites=suites)
     with Session(options) as session:
         # Listing needs no release, so a mistyped name is refused before ten of them are fetched.
-        cases = _chosen(name, of_finding, session.select(), session.bench, specs[0].binding)
+        cases = _chosen(name, of_finding, session.select(), session.targets, specs[0].binding)
         session.open()
         for _ in session.run(cases):
             pass

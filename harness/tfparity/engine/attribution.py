@@ -6,7 +6,7 @@ from msgspec import structs
 
 from tfparity.bindings import BINDINGS
 from tfparity.cases.records import Case
-from tfparity.engine.bench import Bench, Seat
+from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial
 from tfparity.errors import SetupError
 from tfparity.execution.lane import Lane
@@ -17,10 +17,10 @@ from tfparity.program import Array, Failure, Outcome, steps_of
 from tfparity.results.records import Layer
 
 
-def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key: str) -> None:
+def attribute(case: Case, trials: Sequence[Trial], live: LiveTarget, targets: Targets, key: str) -> None:
     """Sets each trial's layer and evidence."""
     # Verbs that the binding implements itself, where the C API's own way of doing the same proves nothing.
-    own_verbs = BINDINGS[seat.target.binding].own_verbs
+    own_verbs = BINDINGS[live.target.binding].own_verbs
     witnessed = []
     for trial in trials:
         verbs = {step.verb for step in steps_of(trial.variant.program.steps)}
@@ -29,18 +29,18 @@ def attribute(case: Case, trials: Sequence[Trial], seat: Seat, bench: Bench, key
         else:
             witnessed.append(trial)
     suspects = []
-    for trial, own in zip(witnessed, _testimony(witnessed, bench.witness(seat.target, seat.about), key), strict=True):
+    for trial, own in zip(witnessed, _testimony(witnessed, targets.witness(live.target, live.about), key), strict=True):
         trial.layer, trial.evidence = _by_own_library(case, trial, own)
-        if trial.layer == "core" and seat.about.library != seat.reference_about.library:
+        if trial.layer == "core" and live.about.library != live.reference_about.library:
             suspects.append(trial)
-    witness = bench.witness(seat.reference.lane.target, seat.reference_about) if suspects else None
+    witness = targets.witness(live.reference.lane.target, live.reference_about) if suspects else None
     for trial, theirs in zip(suspects, _testimony(suspects, witness, key), strict=True):
         # A core that lacks only the gradient has accepted the op that the other refused.
         failure = trial.judgement.outcome.failure
         accepted = failure and failure.verb == "ops.call" and theirs.outcome.lacks == "gradient"
         if theirs.verdict == "match" or accepted:
             trial.layer = "core-version"
-            trial.evidence += f"; that of the reference's core, {seat.reference_about.core}, does not"
+            trial.evidence += f"; that of the reference's core, {live.reference_about.core}, does not"
 
 
 def _testimony(trials: Sequence[Trial], witness: Lane | None, key: str) -> list[Judgement]:

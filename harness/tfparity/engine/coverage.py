@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from tfparity.cases.records import Case
-from tfparity.engine.bench import Bench
 from tfparity.engine.recording import has_values
+from tfparity.engine.targets import Targets
 from tfparity.engine.trials import Trial
 from tfparity.program import Program, Ref, Step
 from tfparity.results.records import Coverage
@@ -39,13 +39,13 @@ class Ledger:
                 if trial.judgement.verdict == "unsupported":
                     page.unsupported.setdefault(case.op, trial.judgement.message)
 
-    def coverage(self, bench: Bench) -> Iterator[Coverage]:
-        for seat in bench.seats:
-            pages = {subject: page for (target, subject), page in self._pages.items() if target == seat.target.id}
+    def coverage(self, targets: Targets) -> Iterator[Coverage]:
+        for live in targets.live:
+            pages = {subject: page for (target, subject), page in self._pages.items() if target == live.target.id}
             if not pages:
                 continue
             from tfparity.suites.coverage import coverage
 
-            exposed = set(str(seat.lane.submit([EXPOSED]).result()[0].seen.get("names", "")).split())
+            exposed = set(str(live.lane.submit([EXPOSED]).result()[0].seen.get("names", "")).split())
             for subject, page in pages.items():
-                yield coverage(bench, seat.target.id, exposed, subject, page.compared, page.unsupported, page.ran)
+                yield coverage(targets, live.target.id, exposed, subject, page.compared, page.unsupported, page.ran)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from tfparity.engine.bench import Seat
+from tfparity.engine.targets import LiveTarget
 from tfparity.engine.trials import Trial
 from tfparity.program import encode
 from tfparity.reproduce.records import Candidate, Exhibit, Reproduction
@@ -21,12 +21,12 @@ Key = tuple[str, str]
 
 class Exhibits:
     def __init__(self) -> None:
-        self._seats: dict[str, Seat] = {}
+        self._started: dict[str, LiveTarget] = {}
         self._candidates: defaultdict[Key, list[tuple[object, object, Candidate]]] = defaultdict(list)
         self._places: dict[str, int] = {}
 
-    def consider(self, seat: Seat, trial: Trial, result: Result) -> None:
-        self._seats[result.target] = seat
+    def consider(self, live: LiveTarget, trial: Trial, result: Result) -> None:
+        self._started[result.target] = live
         kept = self._candidates[result.target, result.finding or ""]
         candidate = Candidate(trial.variant, trial.judgement.outcome, trial.expected, result)
         # A finding is told by its earliest case, so the reproducer should be of that one too.
@@ -43,14 +43,14 @@ class Exhibits:
         for finding in findings:
             kept = self._candidates.get((finding.target, finding.id))
             if kept and (finding.layer != "core-version" or finding.fails):
-                seat = self._seats[finding.target]
+                live = self._started[finding.target]
                 candidates = tuple(candidate for rank, _, candidate in kept if rank == kept[0][0])
-                by_device[seat.target.device].append(Exhibit(finding, seat.target, seat.lane, candidates))
+                by_device[live.target.device].append(Exhibit(finding, live.target, live.lane, candidates))
         made: dict[Key, Reproduction] = {}
         for exhibits in by_device.values():
             from tfparity.reproduce.findings import reproduce
 
-            made |= reproduce(exhibits, self._seats[exhibits[0].finding.target].reference.lane)
+            made |= reproduce(exhibits, self._started[exhibits[0].finding.target].reference.lane)
         return made
 
 

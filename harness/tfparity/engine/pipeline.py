@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from msgspec import Struct
 
 from tfparity.cases.records import Case, Variant
-from tfparity.engine.bench import Bench, Seat
+from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial, by_variant, handed_over, repeated
 from tfparity.judge.verdict import judge_repeats
 from tfparity.program import Outcome, encode
@@ -25,7 +25,7 @@ class Chunk(Struct, frozen=True):
 
     case: Case
     last: bool
-    trials: list[tuple[Seat, list[Trial]]]
+    trials: list[tuple[LiveTarget, list[Trial]]]
 
 
 class _Sent(Struct):
@@ -33,17 +33,17 @@ class _Sent(Struct):
     last: bool
     size: int
     variants: list[Variant]
-    running: list[tuple[Seat, list[int], Future[list[Outcome]]]]
+    running: list[tuple[LiveTarget, list[int], Future[list[Outcome]]]]
     expected: dict[str, tuple[list[int], Callable[[], list[Outcome]]]] | None = None
     """By device: which variants the reference was given, and what waits for their outcomes."""
 
 
-def stream(cases: Iterable[Case], bench: Bench) -> Iterator[Chunk]:
+def stream(cases: Iterable[Case], targets: Targets) -> Iterator[Chunk]:
     ahead: deque[_Sent] = deque()
     for case in cases:
-        seats = [seat for seat in bench.seats if _concerns(case.bindings, seat)]
-        for variants, size, last in _chunks(case.variants(bench) if seats else ()):
-            ahead.append(_send(case, variants, size, last, seats))
+        started = [live for live in targets.live if _concerns(case.bindings, live)]
+        for variants, size, last in _chunks(case.variants(targets) if started else ()):
+            ahead.append(_send(case, variants, size, last, started))
             _catch_up(ahead)
             while len(ahead) > CHUNKS_AHEAD or sum(sent.size for sent in ahead) > BYTES_AHEAD:
                 yield _receive(ahead)
@@ -51,8 +51,8 @@ def stream(cases: Iterable[Case], bench: Bench) -> Iterator[Chunk]:
         yield _receive(ahead)
 
 
-def _concerns(bindings: tuple[str, ...], seat: Seat) -> bool:
-    return not bindings or seat.target.binding in (*bindings, "python")
+def _concerns(bindings: tuple[str, ...], live: LiveTarget) -> bool:
+    return not bindings or live.target.binding in (*bindings, "python")
 
 
 def _chunks(variants: Iterable[Variant]) -> Iterator[tuple[list[Variant], int, bool]]:
@@ -67,9 +67,11 @@ def _chunks(variants: Iterable[Variant]) -> Iterator[tuple[list[Variant], int, b
     yield chunk, size, True
 
 
-def _send(case: Case, variants: list[Variant], size: int, last: bool, seats: list[Seat]) -> _Sent:
-    chosen = [(seat, [i for i, variant in enumerate(variants) if _concerns(variant.bindings, seat)]) for seat in seats]
-    running = [(seat, ix, seat.lane.submit(repeated([variants[i] for i in ix]), case.id)) for seat, ix in chosen]
+def _send(case: Case, variants: list[Variant], size: int, last: bool, started: list[LiveTarget]) -> _Sent:
+    chosen = [
+        (live, [i for i, variant in enumerate(variants) if _concerns(variant.bindings, live)]) for live in started
+    ]
+    running = [(live, ix, live.lane.submit(repeated([variants[i] for i in ix]), case.id)) for live, ix in chosen]
     return _Sent(case, last, size, variants, running)
 
 
@@ -78,7 +80,7 @@ def _catch_up(ahead: Iterable[_Sent]) -> None:
     for sent in ahead:
         if sent.expected is None and (not sent.case.op or all(future.done() for _, _, future in sent.running)):
             sent.expected = {}
-            for device, reference in {seat.target.device: seat.reference for seat, _, _ in sent.running}.items():
+            for device, reference in {live.target.device: live.reference for live, _, _ in sent.running}.items():
                 indices = sorted(set(_worth_asking(sent, device)))
                 variants = [sent.variants[index] for index in indices]
                 wait = reference.submit([v.program for v in variants], [v.stable for v in variants], sent.case.id)
@@ -86,8 +88,8 @@ def _catch_up(ahead: Iterable[_Sent]) -> None:
 
 
 def _worth_asking(sent: _Sent, device: str) -> Iterator[int]:
-    for seat, indices, future in sent.running:
-        if seat.target.device != device:
+    for live, indices, future in sent.running:
+        if live.target.device != device:
             continue
         if sent.case.op:
             runs = (index for index in indices for _ in range(sent.variants[index].repeats))
@@ -103,10 +105,10 @@ def _receive(ahead: deque[_Sent]) -> Chunk:
     assert sent.expected is not None
     expected = {device: dict(zip(ix, wait(), strict=True)) for device, (ix, wait) in sent.expected.items()}
     trials = []
-    for (seat, indices, _), outcomes in zip(sent.running, observed, strict=True):
-        variants, by, ask = [sent.variants[index] for index in indices], seat.by, seat.reference.ask
-        answers = expected[seat.target.device]
+    for (live, indices, _), outcomes in zip(sent.running, observed, strict=True):
+        variants, by, ask = [sent.variants[index] for index in indices], live.by, live.reference.ask
+        answers = expected[live.target.device]
         wanted = [handed_over(sent.variants[index], answers.get(index, _NOT_ASKED), ask) for index in indices]
         sides = zip(variants, by_variant(variants, outcomes, ask), wanted, strict=True)
-        trials.append((seat, [Trial(v, theirs, judge_repeats(v, ours, theirs, by)) for v, ours, theirs in sides]))
+        trials.append((live, [Trial(v, theirs, judge_repeats(v, ours, theirs, by)) for v, ours, theirs in sides]))
     return Chunk(sent.case, sent.last, trials)

@@ -27,14 +27,14 @@ if TYPE_CHECKING:
 class Session:
     def __init__(self, options: Options) -> None:
         require_machine("cpu")
-        from tfparity.engine.bench import Bench
+        from tfparity.engine.targets import Targets
 
         self.options = options
-        self.bench = Bench(options)
+        self.targets = Targets(options)
         self.tally = Tally()
         self._began = time.monotonic()
         self._closing = contextlib.ExitStack()
-        self._closing.callback(self.bench.close)
+        self._closing.callback(self.targets.close)
         self._known: list[KnownFile] = []
         self._settler: Settler | None = None
         self._selection = ""
@@ -59,48 +59,48 @@ class Session:
         if not self.options.no_known:
             self._known = load_files(self.options.known, self.options.chosen_suites())
         self.folder = self._closing.enter_context(contextlib.closing(ResultFolder(self.options.out)))
-        self.bench.start()
+        self.targets.start()
 
     def select(self) -> list["Case"]:
         from tfparity.engine.selection import file_cases, narrowed, suite_cases
 
         options = self.options
-        own = [case for path in options.cases for case in file_cases(path, self.bench)]
-        built_in = [case for suite in options.chosen_suites() for case in suite_cases(suite, self.bench)]
-        cases = narrowed(built_in + own, options.keyword, (spec.binding for spec in self.bench.specs))
+        own = [case for path in options.cases for case in file_cases(path, self.targets)]
+        built_in = [case for suite in options.chosen_suites() for case in suite_cases(suite, self.targets)]
+        cases = narrowed(built_in + own, options.keyword, (spec.binding for spec in self.targets.specs))
         if not cases:
             raise UsageError(f"no case {f'matches -k {options.keyword!r}' if options.keyword else 'is selected'}")
-        asked = [*sorted(map(str, self.bench.specs)), *sorted(options.devices), str(self.bench.reference_spec)]
+        asked = [*sorted(map(str, self.targets.specs)), *sorted(options.devices), str(self.targets.reference_spec)]
         self._selection = hashlib.sha256("\n".join(asked + [case.id for case in cases]).encode()).hexdigest()[:16]
         index, count = options.part() or (1, 1)
         return cases[index - 1 :: count]
 
     def run(self, cases: Sequence["Case"]) -> Iterator[tuple["Case", list[Result]]]:
         """Replaces the earlier results now; then yields each case's final results, in order, once they are stored."""
-        from tfparity.engine.bench import describe
         from tfparity.engine.pipeline import stream
         from tfparity.engine.settling import Settler
+        from tfparity.engine.targets import describe
 
-        self.bench.wait()
-        self.bench.widen(len(cases))
-        seats = self.bench.seats
+        self.targets.wait()
+        self.targets.widen(len(cases))
+        started = self.targets.live
         self._record = Run(
             FORMAT,
             VERSION,
             datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
             f"{platform.system()} {platform.machine()}, {' '.join(platform.libc_ver())}",
-            tuple(describe(seat.target, seat.about) for seat in seats),
-            tuple(self.bench.not_run),
-            reference=describe(seats[0].reference.lane.target, seats[0].reference_about) if seats else None,
+            tuple(describe(live.target, live.about) for live in started),
+            tuple(self.targets.not_run),
+            reference=describe(started[0].reference.lane.target, started[0].reference_about) if started else None,
             selection=self._selection,
             shard=self.options.part(),
         )
         self.folder.clear()
         self.folder.append([])
         self.folder.write_run(self._record)
-        self._settler = Settler(self.bench, self._known, self.options.any_difference_fails)
+        self._settler = Settler(self.targets, self._known, self.options.any_difference_fails)
         self._left = len(cases)
-        return self._stored(self._settler.settle(stream(cases, self.bench)))
+        return self._stored(self._settler.settle(stream(cases, self.targets)))
 
     def revise(self, results: Iterable[Result]) -> None:
         """Puts these in the place of all the results so far."""
@@ -120,7 +120,7 @@ class Session:
 
         assert self._settler is not None
         complete = self._left == 0
-        coverage = tuple(self._settler.ledger.coverage(self.bench)) if complete else ()
+        coverage = tuple(self._settler.ledger.coverage(self.targets)) if complete else ()
         wanted = self.tally.findings() if complete and self.options.reproducers else ()
         try:
             made = self._settler.exhibits.reproduce(wanted)
@@ -137,13 +137,13 @@ class Session:
             coverage=coverage,
             counts=self.tally.counts(),
             notes=(*self._settler.notes, *notes),
-            reference_cached=sum(reference.cached for reference in self.bench.references.values()),
-            reference_live=sum(reference.live for reference in self.bench.references.values()),
+            reference_cached=sum(reference.cached for reference in self.targets.references.values()),
+            reference_live=sum(reference.live for reference in self.targets.references.values()),
             seconds=round(time.monotonic() - self._began, 2),
             complete=complete,
             exit_status=self.tally.exit_status(not_run),
         )
-        self.bench.close()
+        self.targets.close()
         self.folder.write_run(run)
         render(self.folder, run)
         return run

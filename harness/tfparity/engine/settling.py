@@ -7,7 +7,6 @@ from msgspec import structs
 
 from tfparity.cases.records import Case
 from tfparity.engine.attribution import attribute
-from tfparity.engine.bench import Bench, Seat
 from tfparity.engine.confirmation import confirm
 from tfparity.engine.coverage import Ledger
 from tfparity.engine.devices import hold_against_twin
@@ -15,6 +14,7 @@ from tfparity.engine.exhibits import Exhibits
 from tfparity.engine.pipeline import Chunk
 from tfparity.engine.poisoning import replace_worker
 from tfparity.engine.recording import known_entry, result_of, with_losses
+from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial
 from tfparity.judge.causes import cause_of
 from tfparity.judge.verdict import judge
@@ -25,15 +25,15 @@ from tfparity.target import Target
 
 
 class Settler:
-    def __init__(self, bench: Bench, files: Sequence[KnownFile], strict: bool) -> None:
+    def __init__(self, targets: Targets, files: Sequence[KnownFile], strict: bool) -> None:
         self.notes: dict[str, None] = {}
         self.exhibits = Exhibits()
         self.ledger = Ledger()
-        self._bench = bench
+        self._targets = targets
         self._strict = strict
-        targets = [lane.target for seat in bench.seats for lane in (seat.lane, seat.reference.lane)]
-        self._baselines = {target.id: baseline(files, target) for target in targets}
-        self._asked = {seat.target.id for seat in bench.seats}
+        every = [lane.target for live in targets.live for lane in (live.lane, live.reference.lane)]
+        self._baselines = {target.id: baseline(files, target) for target in every}
+        self._asked = {live.target.id for live in targets.live}
 
     def settle(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Case, list[Result]]]:
         results: defaultdict[str, list[Result]] = defaultdict(list)
@@ -41,45 +41,45 @@ class Settler:
             for target, settled in self._chunk(chunk):
                 results[target] += settled
             if chunk.last:
-                for seat, _ in chunk.trials:
-                    known = self._known(chunk.case, seat.target)
-                    results[seat.target.id] = [*with_losses(chunk.case, results[seat.target.id], seat.target, known)]
+                for live, _ in chunk.trials:
+                    known = self._known(chunk.case, live.target)
+                    results[live.target.id] = [*with_losses(chunk.case, results[live.target.id], live.target, known)]
                 yield chunk.case, [result for settled in results.values() for result in settled]
                 results.clear()
 
     def _chunk(self, chunk: Chunk) -> Iterator[tuple[str, list[Result]]]:
         case, references = chunk.case, set(self._asked)
         done: dict[str, tuple[list[Trial], list[Result]]] = {}
-        for seat, trials in chunk.trials:
-            known = self._known(case, seat.target)
-            for key, group in _by_cause(case, _unknown(trials, known), seat.target).items():
-                self._confirm(case, group, seat, key)
-                attribute(case, _unknown(group, known), seat, self._bench, key)
-            twin = self._bench.twin(seat) if seat.target.device != "cpu" else None
+        for live, trials in chunk.trials:
+            known = self._known(case, live.target)
+            for key, group in _by_cause(case, _unknown(trials, known), live.target).items():
+                self._confirm(case, group, live, key)
+                attribute(case, _unknown(group, known), live, self._targets, key)
+            twin = self._targets.twin(live) if live.target.device != "cpu" else None
             twin_trials, twin_results = done[twin.target.id] if twin else ([], [])
             if twin and (split := _unknown(hold_against_twin(trials, twin_trials, twin.target.id), known)):
-                confirm(split, seat.lane, twin.lane, twin.target.id, case.id)
-            results = [result_of(case, trial, seat.target, known, self._strict) for trial in trials]
+                confirm(split, live.lane, twin.lane, twin.target.id, case.id)
+            results = [result_of(case, trial, live.target, known, self._strict) for trial in trials]
             for index, trial in enumerate(trials):
                 if trial.joins:
                     results[index] = _joined(results[index], twin_results[index])
                 elif trial.judgement.failing:
-                    self.exhibits.consider(seat, trial, results[index])
-            self.ledger.add(case, seat.target.id, trials)
-            done[seat.target.id] = trials, results
-            yield seat.target.id, results
-            reference = seat.reference.lane.target
+                    self.exhibits.consider(live, trial, results[index])
+            self.ledger.add(case, live.target.id, trials)
+            done[live.target.id] = trials, results
+            yield live.target.id, results
+            reference = live.reference.lane.target
             if reference.id not in references:
                 references.add(reference.id)
                 yield reference.id, list(self._references_own(case, trials, reference))
 
-    def _confirm(self, case: Case, trials: Sequence[Trial], seat: Seat, key: str) -> None:
-        poisoned = confirm(trials, seat.lane, seat.reference.lane, seat.by, key)
+    def _confirm(self, case: Case, trials: Sequence[Trial], live: LiveTarget, key: str) -> None:
+        poisoned = confirm(trials, live.lane, live.reference.lane, live.by, key)
         for trial in trials:
             lasting = trial.variant.stable and not trial.variant.handover and trial.expected.status != "unsupported"
-            seat.reference.correct(trial.variant.program, trial.expected if lasting else None)
+            live.reference.correct(trial.variant.program, trial.expected if lasting else None)
         if poisoned:
-            self.notes[replace_worker(seat.lane, case.id, poisoned[0])] = None
+            self.notes[replace_worker(live.lane, case.id, poisoned[0])] = None
 
     def _references_own(self, case: Case, trials: Sequence[Trial], reference: Target) -> Iterator[Result]:
         """Shown, but the reference was not asked for, so they fail nothing."""

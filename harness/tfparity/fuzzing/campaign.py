@@ -11,9 +11,9 @@ import tomlkit
 from hypothesis.configuration import set_hypothesis_home_dir
 from msgspec import structs
 
-from tfparity.engine.bench import Seat
 from tfparity.engine.options import Options
 from tfparity.engine.session import Session
+from tfparity.engine.targets import LiveTarget
 from tfparity.errors import SetupError
 from tfparity.fuzzing import casefile
 from tfparity.fuzzing.faults import Fault
@@ -33,25 +33,25 @@ def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) ->
         # It would otherwise leave a folder of its own where the user works.
         set_hypothesis_home_dir(scratch)
         with Session(options) as session:
-            seat = _seat(session)
+            live = _started(session)
             files = [] if options.no_known else load_files(options.known, options.chosen_suites())
-            search = Search(seat, baseline(files, seat.target))
-            faults = _gathered(search, seat.target, seed, seconds, stop_after)
+            search = Search(live, baseline(files, live.target))
+            faults = _gathered(search, live.target, seed, seconds, stop_after)
         counts = ", ".join(f"{count:,} {verdict}" for verdict, count in search.verdicts.most_common())
         print(f"{search.verdicts.total():,} chains ran, shrinking included: {counts or 'none'}.")
         casefile.write(path, _cases(faults, search))
         print(visible(f"The cases are in {path}; `tfparity run --cases` replays them."))
         known = Path(scratch, "known.toml")
-        known.write_text(tomlkit.dumps(msgspec.to_builtins(_known(faults, path.stem, seat.target))), encoding="utf-8")
+        known.write_text(tomlkit.dumps(msgspec.to_builtins(_known(faults, path.stem, live.target))), encoding="utf-8")
         return run_and_report(structs.replace(options, cases=(path,), known=known, no_known=False), options)
 
 
-def _seat(session: Session) -> Seat:
+def _started(session: Session) -> LiveTarget:
     session.open()
-    session.bench.wait()
-    if not session.bench.seats:
-        raise SetupError(f"{session.bench.not_run[0].target}: {session.bench.not_run[0].reason}")
-    return session.bench.seats[0]
+    session.targets.wait()
+    if not session.targets.live:
+        raise SetupError(f"{session.targets.not_run[0].target}: {session.targets.not_run[0].reason}")
+    return session.targets.live[0]
 
 
 def _gathered(search: Search, target: Target, seed: int, seconds: float, stop_after: int | None) -> list[Fault]:

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, find, settings
 from hypothesis.errors import NoSuchExample
 
 from tfparity.cases.arrays import to_numpy
-from tfparity.engine.bench import Seat
+from tfparity.engine.targets import LiveTarget
 from tfparity.fuzzing.casefile import variant_of
 from tfparity.fuzzing.chain import Chain, chain_of
 from tfparity.fuzzing.faults import Fault, fault_of, signature
@@ -39,13 +39,13 @@ _SETTINGS = settings(
 
 
 class Search:
-    def __init__(self, seat: Seat, known: Mapping[str, KnownCase]) -> None:
+    def __init__(self, live: LiveTarget, known: Mapping[str, KnownCase]) -> None:
         self.verdicts: Counter[str] = Counter()
         """Of every chain that ran; `skipped` where the reference gave nothing to rely on."""
         self.passing: Chain | None = None
         self.broken: Chain | None = None
         """The first chain that met an error of tfparity's own."""
-        self._seat = seat
+        self._live = live
         self._known = known
         self._avoided: list[frozenset[str]] = []
         self._errors: set[str] = set()
@@ -90,10 +90,10 @@ class Search:
         return smallest[-1]
 
     def _failure(self, plan: Plan, chain: Chain) -> Judgement | None:
-        variant, reference = variant_of(chain), self._seat.reference.lane
-        running = [lane.submit([variant.program]) for lane in (self._seat.lane, reference)]
+        variant, reference = variant_of(chain), self._live.reference.lane
+        running = [lane.submit([variant.program]) for lane in (self._live.lane, reference)]
         (outcome,), (expected,) = (future.result() for future in running)
-        judgement = judge(variant, outcome, expected, self._seat.by)
+        judgement = judge(variant, outcome, expected, self._live.by)
         verdict: str = judgement.verdict
         if verdict != "harness-error" and not _sound(expected):
             verdict = "skipped"
@@ -109,17 +109,17 @@ class Search:
         return judgement if new else None
 
     def _confirmed(self, chain: Chain, first: Judgement) -> Fault | None:
-        variant, seat = variant_of(chain), self._seat
-        (outcome,), (expected,) = (lane.alone([variant.program]) for lane in (seat.lane, seat.reference.lane))
-        judgement = judge(variant, outcome, expected, seat.by)
+        variant, live = variant_of(chain), self._live
+        (outcome,), (expected,) = (lane.alone([variant.program]) for lane in (live.lane, live.reference.lane))
+        judgement = judge(variant, outcome, expected, live.by)
         if not judgement.failing or signature(judgement) != signature(first):
             # An earlier chain must have damaged the worker.
-            seat.lane.retire("")
+            live.lane.retire("")
             return None
         self._avoided.append(chain.traits)
         if outcome.failure:
             self._errors.add(signature(judgement))
-        return fault_of(chain, variant, judgement, seat.target.binding, self._known)
+        return fault_of(chain, variant, judgement, live.target.binding, self._known)
 
 
 def _sound(expected: Outcome) -> bool:

@@ -33,12 +33,12 @@ def check(request: Request, options: Options) -> Run:
     given = supplied.read(request.inputs) if request.inputs else None
     with tempfile.TemporaryDirectory(prefix="tfparity-model-") as scratch, Session(options) as session:
         SHARED_PATHS.extend(dict.fromkeys([request.model, request.against or request.model, Path(scratch)]))
-        bench = session.bench
-        if bench.reference_spec.binding != "python":
+        targets = session.targets
+        if targets.reference_spec.binding != "python":
             raise UsageError("a model is held against Python; give --reference python@VERSION or python@PATH")
         if not options.bindings:  # The reference runs live here, so Python as a target would only repeat it.
-            bench.specs = [spec for spec in bench.specs if spec.binding != "python"]
-        if request.against and any(spec.binding == "python" for spec in bench.specs):
+            targets.specs = [spec for spec in targets.specs if spec.binding != "python"]
+        if request.against and any(spec.binding == "python" for spec in targets.specs):
             raise UsageError("--against gives Python the other copy, so choose java or dotnet with --binding")
         session.open()
         run = _run(session, request, given, Path(scratch))
@@ -47,8 +47,8 @@ def check(request: Request, options: Options) -> Run:
 
 
 def _run(session: Session, request: Request, given: Inputs | None, scratch: Path) -> Run:
-    bench = session.bench
-    model = selected(bench, request)
+    targets = session.targets
+    model = selected(targets, request)
     signatures = {_name(signature, model.signatures): signature for signature in model.signatures}
     not_run = [NotRun(f"signature {name}", why) for name, one in signatures.items() if (why := obstacle(one))]
     signatures = {name: signature for name, signature in signatures.items() if not obstacle(signature)}
@@ -58,20 +58,20 @@ def _run(session: Session, request: Request, given: Inputs | None, scratch: Path
     # This starts the targets. The cases run only as `settled` is read, so their plans can still be made.
     settled = session.run([_case(name, plans, request, len(session.options.devices) > 1) for name in signatures])
     tag_sets = list(dict.fromkeys(signature.tags for signature in model.signatures)) or [request.tags or ("serve",)]
-    loads = load(bench, Copies(request.model, request.against), tag_sets)
-    ready = {tags: [seat for seat in bench.seats if loads.on_both_sides(seat, tags)] for tags in tag_sets}
-    bench.seats = [seat for seat in bench.seats if any(seat in seats for seats in ready.values())]
+    loads = load(targets, Copies(request.model, request.against), tag_sets)
+    ready = {tags: [live for live in targets.live if loads.on_both_sides(live, tags)] for tags in tag_sets}
+    targets.live = [live for live in targets.live if any(live in started for started in ready.values())]
     for name, signature in signatures.items():
-        if seats := ready[signature.tags]:
-            plans[name] = plan(signature, request, model.words, fed.get(name), lanes(seats))
+        if started := ready[signature.tags]:
+            plans[name] = plan(signature, request, model.words, fed.get(name), lanes(started))
     judged = {case.name: results for case, results in settled}
-    measured = list(costs.measure(request, list(plans.values()), lanes(bench.seats), loads))
+    measured = list(costs.measure(request, list(plans.values()), lanes(targets.live), loads))
 
     groups: dict[str, Sequence[Result]] = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets}
     for name, tried in plans.items():
-        targets = {seat.target.id for seat in ready[tried.signature.tags]}
-        own = [result for result in judged[name] if result.target in targets]
-        groups[f"signature {name}"] = explained(own, tried, request, bench, scratch)
+        ids = {live.target.id for live in ready[tried.signature.tags]}
+        own = [result for result in judged[name] if result.target in ids]
+        groups[f"signature {name}"] = explained(own, tried, request, targets, scratch)
     uncompared, notes = unfinished(groups)
     notes += [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
     session.folder.write(COSTS, json.format(json.encode(measured)))

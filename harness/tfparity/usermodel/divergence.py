@@ -12,7 +12,7 @@ from msgspec import Struct, json
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_numpy
 from tfparity.cases.models import Signature, fetch
-from tfparity.engine.bench import Seat
+from tfparity.engine.targets import LiveTarget
 from tfparity.execution.lane import Lane
 from tfparity.judge.compare import agree
 from tfparity.program import Array, Outcome, Seen
@@ -50,7 +50,7 @@ class _Side(Struct, frozen=True):
 
 class Search(Struct, frozen=True):
     request: Request
-    seat: Seat
+    live: LiveTarget
     """Whose reference does the rewriting."""
     other: Lane
     """What the target disagreed with: the reference, or its own twin on the CPU."""
@@ -61,8 +61,8 @@ class Search(Struct, frozen=True):
     def first(self) -> Node:
         taken: dict[str, int] = {}
         while True:
-            ours = theirs = self._side(self.seat.lane, self.request.model, taken)
-            if self.request.against and self.other is self.seat.reference.lane:
+            ours = theirs = self._side(self.live.lane, self.request.model, taken)
+            if self.request.against and self.other is self.live.reference.lane:
                 theirs = self._side(self.other, self.request.against, taken)
             sides = ours, _Side(self.other, theirs.folder, theirs.nodes)
             node = self._first(sides)
@@ -74,7 +74,7 @@ class Search(Struct, frozen=True):
             taken[node.name.rpartition(":")[0]] = int(to_numpy(choice))
 
     def _first(self, sides: Sequence[_Side]) -> Node:
-        fetchable = _FETCHABLE.get(self.seat.target.binding, _OTHERWISE)
+        fetchable = _FETCHABLE.get(self.live.target.binding, _OTHERWISE)
         shared = {node.name for node in sides[1].nodes}
         nodes = [node for node in sides[0].nodes if node.name in shared and node.dtype in fetchable]
         for start in range(0, len(nodes), _TENSORS_AT_ONCE):
@@ -121,7 +121,7 @@ class Search(Struct, frozen=True):
     def _side(self, lane: Lane, model: Path, taken: dict[str, int]) -> _Side:
         t = scenario()
         t.observe("flat", t.step("models_inlining.inline", file(model), self.signature.tags, self.signature.key, taken))
-        seen = _finished(run(self.seat.reference.lane, t)).seen
+        seen = _finished(run(self.live.reference.lane, t)).seen
         graph = seen["flat.model"]
         assert isinstance(graph, Array)
         folder = Path(tempfile.mkdtemp(dir=self.scratch))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from tfparity.engine.bench import Bench
+from tfparity.engine.targets import Targets
 from tfparity.judge.verdict import ERROR
 from tfparity.results.records import NotRun, Result
 from tfparity.usermodel.divergence import NotLocated, Search
@@ -13,7 +13,7 @@ from tfparity.usermodel.plans import GIVEN, Plan
 from tfparity.usermodel.request import Request
 
 
-def explained(results: Sequence[Result], plan: Plan, request: Request, bench: Bench, scratch: Path) -> list[Result]:
+def explained(results: Sequence[Result], plan: Plan, request: Request, targets: Targets, scratch: Path) -> list[Result]:
     """The results of one signature. Each target is searched once, at the smallest batch that differs."""
     located: set[str] = set()
     final = []
@@ -22,7 +22,7 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, bench: Be
             result = structs.replace(result, verdict="unsupported", message=f"nothing was compared: {why}")
         elif _other_values(result) and result.target not in located:
             located.add(result.target)
-            result = _located(result, plan, request, bench, scratch)
+            result = _located(result, plan, request, targets, scratch)
         if request.against and result.layer in ("core", "core-version"):
             result = structs.replace(result, layer="unknown", evidence="the reference ran another copy of the model")
         final.append(result)
@@ -59,12 +59,12 @@ def _other_values(result: Result) -> bool:
     return result.verdict == "differs" and result.fails and ERROR not in (*result.observed, *result.expected)
 
 
-def _located(result: Result, plan: Plan, request: Request, bench: Bench, scratch: Path) -> Result:
-    seat = next(seat for seat in bench.seats if seat.target.id == result.target)
-    twin = bench.twin(seat) if result.layer == "device" else None
-    other = twin.lane if twin else seat.reference.lane
+def _located(result: Result, plan: Plan, request: Request, targets: Targets, scratch: Path) -> Result:
+    live = next(live for live in targets.live if live.target.id == result.target)
+    twin = targets.twin(live) if result.layer == "device" else None
+    other = twin.lane if twin else live.reference.lane
     try:
-        node = Search(request, seat, other, plan.signature, plan.inputs[result.variant], scratch).first()
+        node = Search(request, live, other, plan.signature, plan.inputs[result.variant], scratch).first()
     except NotLocated as why:
         return structs.replace(result, message=f"{result.message}; no first node can be named: {why}")
     where = f"the first node that diverges is {node.name.removesuffix(':0')} ({node.op})"

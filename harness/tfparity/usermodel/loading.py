@@ -6,9 +6,9 @@ from msgspec import Struct, structs
 
 from tfparity.cases import Case, Scenario
 from tfparity.engine.attribution import attribute
-from tfparity.engine.bench import Bench, Seat
 from tfparity.engine.confirmation import confirm
 from tfparity.engine.recording import result_of
+from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial
 from tfparity.execution.lane import Lane
 from tfparity.judge.verdict import judge
@@ -31,27 +31,27 @@ class Loads(Struct, frozen=True):
     def of(self, tags: Tags) -> list[Result]:
         return [result for result in self.results if result.variant == "+".join(tags)]
 
-    def on_both_sides(self, seat: Seat, tags: Tags) -> bool:
-        return (seat.lane, tags) in self.seconds and (seat.reference.lane, tags) in self.seconds
+    def on_both_sides(self, live: LiveTarget, tags: Tags) -> bool:
+        return (live.lane, tags) in self.seconds and (live.reference.lane, tags) in self.seconds
 
 
-def lanes(seats: Sequence[Seat]) -> list[Lane]:
+def lanes(started: Sequence[LiveTarget]) -> list[Lane]:
     """The references' first."""
-    return list(dict.fromkeys([seat.reference.lane for seat in seats] + [seat.lane for seat in seats]))
+    return list(dict.fromkeys([live.reference.lane for live in started] + [live.lane for live in started]))
 
 
-def load(bench: Bench, copies: Copies, tag_sets: Sequence[Tags]) -> Loads:
+def load(targets: Targets, copies: Copies, tag_sets: Sequence[Tags]) -> Loads:
     loads = Loads({}, [])
     for tags in tag_sets:
         t = _loading(copies, tags)
-        running = {lane: lane.submit([t.program()]) for lane in lanes(bench.seats)}
+        running = {lane: lane.submit([t.program()]) for lane in lanes(targets.live)}
         outcomes = {lane: future.result()[0] for lane, future in running.items()}
         for lane, outcome in outcomes.items():
             if isinstance(seconds := outcome.seen.get(_SECONDS), float):
                 loads.seconds[lane, tags] = seconds
-        for seat in bench.seats:
-            if not loads.on_both_sides(seat, tags):
-                loads.results.append(_result(bench, seat, copies, tags, outcomes))
+        for live in targets.live:
+            if not loads.on_both_sides(live, tags):
+                loads.results.append(_result(targets, live, copies, tags, outcomes))
     return loads
 
 
@@ -61,34 +61,34 @@ def _loading(copies: Copies, tags: Tags) -> Scenario:
     return t
 
 
-def _result(bench: Bench, seat: Seat, copies: Copies, tags: Tags, outcomes: dict[Lane, Outcome]) -> Result:
+def _result(targets: Targets, live: LiveTarget, copies: Copies, tags: Tags, outcomes: dict[Lane, Outcome]) -> Result:
     variant = _loading(copies, tags).variant("+".join(tags))
-    ours, theirs = outcomes[seat.lane], outcomes[seat.reference.lane]
-    trial = Trial(variant, theirs, judge(variant, ours, theirs, seat.by))
+    ours, theirs = outcomes[live.lane], outcomes[live.reference.lane]
+    trial = Trial(variant, theirs, judge(variant, ours, theirs, live.by))
     if theirs.status != "harness-error" and trouble(theirs) and (ours.status == "ran" or ours.status == theirs.status):
-        here = f"nor does {seat.target.binding} ({trouble(ours)})" if trouble(ours) else "though this target does"
-        reason = f"nothing was compared: {seat.by} does not load the model ({trouble(theirs)}), {here}"
+        here = f"nor does {live.target.binding} ({trouble(ours)})" if trouble(ours) else "though this target does"
+        reason = f"nothing was compared: {live.by} does not load the model ({trouble(theirs)}), {here}"
         return Result(
-            f"{_CASE.id}/{variant.name}", SUITE, seat.target.id, "unsupported", "", "", variant.name, None, reason
+            f"{_CASE.id}/{variant.name}", SUITE, live.target.id, "unsupported", "", "", variant.name, None, reason
         )
     if trial.judgement.failing:
-        confirm([trial], seat.lane, seat.reference.lane, seat.by, _CASE.id)
+        confirm([trial], live.lane, live.reference.lane, live.by, _CASE.id)
         if not trial.judgement.failing:
             trial.judgement = structs.replace(trial.judgement, verdict="flaky", message=f"once, {trouble(ours)}")
-        attribute(_CASE, [trial], seat, bench, _CASE.id)
-    result = result_of(_CASE, trial, seat.target, None, True)
-    if result.fails and (gaps := _gaps(bench, seat, copies, tags)):
-        lacks = f"its core, {seat.about.core}, lacks {', '.join(what for _, what in gaps)}"
+        attribute(_CASE, [trial], live, targets, _CASE.id)
+    result = result_of(_CASE, trial, live.target, None, True)
+    if result.fails and (gaps := _gaps(targets, live, copies, tags)):
+        lacks = f"its core, {live.about.core}, lacks {', '.join(what for _, what in gaps)}"
         return structs.replace(result, op=gaps[0][0], message=f"{lacks}; {result.message}")
     return result
 
 
-def _gaps(bench: Bench, seat: Seat, copies: Copies, tags: Tags) -> list[list[str]]:
+def _gaps(targets: Targets, live: LiveTarget, copies: Copies, tags: Tags) -> list[list[str]]:
     """Each op that the target's core does not know as the model uses it, with words for that.
 
     A core's own error names only the first, and often not the function that holds it.
     """
-    witness = bench.witness(seat.target, seat.about)
+    witness = targets.witness(live.target, live.about)
     t = scenario()
     t.observe("ops", t.step("models.registered"))
     registered = witness and run(witness, t).seen.get("ops")
@@ -96,4 +96,4 @@ def _gaps(bench: Bench, seat: Seat, copies: Copies, tags: Tags) -> list[list[str
         return []
     t = scenario()
     t.observe("gaps", t.step("models.unknown_to", file(copies.model), tags, registered))
-    return [line.split("\t") for line in str(run(seat.reference.lane, t).seen.get("gaps", "")).splitlines()]
+    return [line.split("\t") for line in str(run(live.reference.lane, t).seen.get("gaps", "")).splitlines()]

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from tfparity.cases.models import Description, Signature, described
-from tfparity.engine.bench import Bench
+from tfparity.engine.targets import Targets
 from tfparity.errors import SetupError, UsageError
 from tfparity.usermodel.programs import file, scenario, trouble
 from tfparity.usermodel.request import Request
@@ -13,9 +13,9 @@ from tfparity.usermodel.request import Request
 _NO_VALUES = ("resource", "variant")
 
 
-def selected(bench: Bench, request: Request) -> Description:
+def selected(targets: Targets, request: Request) -> Description:
     """A model that cannot be read has no signatures here; trying to load it gives its one result."""
-    whole = _read(bench, request.model)
+    whole = _read(targets, request.model)
     if whole is None:
         return Description((), ())
     if not whole.signatures:
@@ -31,7 +31,7 @@ def selected(bench: Bench, request: Request) -> Description:
     for key in set(request.signatures) - set(keys):
         raise UsageError(f"the model has no signature {key!r}; choose from {', '.join(map(repr, keys))}")
     chosen = tuple(signature for signature in tagged if signature.key in (request.signatures or keys))
-    if request.against and (copy := _read(bench, request.against)):
+    if request.against and (copy := _read(targets, request.against)):
         for signature in chosen:
             if _outline(signature) not in map(_outline, copy.signatures):
                 raise UsageError(f"{request.against} lacks the signature {signature.key!r}, or has other names in it")
@@ -50,10 +50,10 @@ def _outline(signature: Signature) -> object:
     return signature.tags, signature.key, list(signature.inputs), list(signature.outputs)
 
 
-def _read(bench: Bench, model: Path) -> Description | None:
+def _read(targets: Targets, model: Path) -> Description | None:
     t = scenario()
     t.observe("model", t.step("models.describe", file(model)))
-    outcome = bench.ask(t.program())
+    outcome = targets.ask(t.program())
     if outcome.status == "harness-error":
         raise SetupError(f"the reference could not describe {model}: {trouble(outcome)}")
     return None if trouble(outcome) else described(outcome.seen["model"])

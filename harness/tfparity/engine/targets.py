@@ -23,7 +23,7 @@ CASES_PER_WORKER = 20
 MAX_DEFAULT_JOBS = 8
 
 
-class Seat(Struct, frozen=True):
+class LiveTarget(Struct, frozen=True):
     """A target that is up and running, with the reference for its device."""
 
     lane: Lane
@@ -47,11 +47,11 @@ def describe(target: Target, about: About) -> TargetInfo:
     return TargetInfo(target.id, target.binding, version, about.core, target.device, about.placement, about.runtime)
 
 
-class Bench:
+class Targets:
     def __init__(self, options: Options) -> None:
         self.specs = list(dict.fromkeys(parse_spec(text) for text in options.bindings or BINDINGS))
         self.reference_spec = parse_spec(options.reference)
-        self.seats: list[Seat] = []
+        self.live: list[LiveTarget] = []
         self.not_run: list[NotRun] = []
         self.references: dict[tuple[Spec, str], Reference] = {}
         self._options = options
@@ -102,13 +102,13 @@ class Bench:
             except SetupError:
                 reference.correct(ABOUT, None)
                 raise
-            self.seats.append(Seat(lane, about, reference, reference_about))
-        if not self._options.bindings and all(seat.target.binding == "python" for seat in self.seats):
+            self.live.append(LiveTarget(lane, about, reference, reference_about))
+        if not self._options.bindings and all(live.target.binding == "python" for live in self.live):
             self.not_run.append(NotRun("java, dotnet", "neither could be set up, and Python alone compares nothing"))
 
     def widen(self, cases: int) -> None:
-        default = min(cases // CASES_PER_WORKER, cores() // max(1, len(self.seats)), MAX_DEFAULT_JOBS)
-        for lane in [seat.lane for seat in self.seats] + [reference.lane for reference in self.references.values()]:
+        default = min(cases // CASES_PER_WORKER, cores() // max(1, len(self.live)), MAX_DEFAULT_JOBS)
+        for lane in [live.lane for live in self.live] + [reference.lane for reference in self.references.values()]:
             lane.widen(self._options.jobs or default, if_idle=not self._options.jobs)
 
     def ask(self, program: Program, binding: str | None = None) -> Outcome:
@@ -116,10 +116,10 @@ class Bench:
         if binding is None:
             spec = self.reference_spec if self.reference_spec.binding == "python" else parse_spec("python")
             return self._reference(spec, "cpu").ask(program)
-        seat = next((seat for seat in self.seats if seat.target.binding == binding), None)
-        if seat is None:
+        live = next((live for live in self.live if live.target.binding == binding), None)
+        if live is None:
             return Outcome("unsupported", detail=f"this run has no {binding} target")
-        return seat.lane.alone([program], key="asked")[0]
+        return live.lane.alone([program], key="asked")[0]
 
     def witness(self, target: Target, about: About) -> Lane | None:
         """The bare C API of the library that `target` loaded."""
@@ -130,9 +130,9 @@ class Bench:
             self._witnesses[key] = self._opened(Target(target.install, target.device, about.library))
         return self._witnesses[key]
 
-    def twin(self, seat: Seat) -> Seat | None:
+    def twin(self, live: LiveTarget) -> LiveTarget | None:
         """The same install on the CPU."""
-        twins = (s for s in self.seats if s.target.install.spec == seat.target.install.spec and s is not seat)
+        twins = (s for s in self.live if s.target.install.spec == live.target.install.spec and s is not live)
         return next((twin for twin in twins if twin.target.device == "cpu"), None)
 
     def close(self) -> None:
