@@ -105,7 +105,7 @@ def _say(raw: str) -> str:
 
 
 def _related(upstream: str) -> str:
-    return outline.upstream_url(upstream) or _say(upstream)
+    return outline.upstream_url(scrub(upstream)) or _say(upstream)
 
 
 def _current(sample: Result, own: list[Result]) -> str:

@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+from tfparity.reports.privacy import without_places
+
 # What XML forbids, what a terminal obeys, and what reorders or breaks a line unseen.
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -18,13 +20,18 @@ def visible(text: str) -> str:
     return _UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def published(text: str) -> str:
+    """For the files that CI publishes."""
+    return visible(without_places(text))
+
+
 def one_line(text: str) -> str:
     return " ".join(visible(text).split())
 
 
 def attribute(text: str) -> str:
     # A parser turns bare line feeds and tabs in an attribute into spaces.
-    return escape(visible(text)).replace("\n", "&#10;").replace("\t", "&#9;")
+    return escape(published(text)).replace("\n", "&#10;").replace("\t", "&#9;")
 
 
 def opening(name: str, /, **attributes: object) -> Markup:
@@ -38,7 +45,7 @@ def opening(name: str, /, **attributes: object) -> Markup:
 
 
 def join(*children: str | None) -> Markup:
-    return Markup("".join(c if isinstance(c, Markup) else escape(visible(c)) for c in children if c))
+    return Markup("".join(c if isinstance(c, Markup) else escape(published(c)) for c in children if c))
 
 
 def tag(name: str, /, *children: str | None, **attributes: object) -> Markup:

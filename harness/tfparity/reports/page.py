@@ -10,7 +10,7 @@ from msgspec import json
 
 from tfparity.reports import outline, values
 from tfparity.reports.attachments import Attachment, attachments, verification
-from tfparity.reports.markup import Markup, join, opening, tag, visible
+from tfparity.reports.markup import Markup, join, opening, published, tag
 from tfparity.results.records import FAILING, Coverage, Finding, Result, Run, Verdict
 
 _ASSETS = Path(__file__).parent
@@ -64,7 +64,7 @@ def _table(head: Iterable[str], rows: Iterable[Iterable[str]], **attributes: obj
 
 def _grid(run: Run) -> Markup:
     def cell(suite: str, target: str, counts: Mapping[Verdict, int]) -> Markup:
-        place = {"data_suite": visible(suite), "data_target": visible(target)}
+        place = {"data_suite": published(suite), "data_target": published(target)}
         buttons = [
             tag("button", tag("b", f"{counts[v]:,}"), f" {v}", class_=_tone(v), data_verdict=v, **place)
             for v in outline.VERDICTS
@@ -216,16 +216,16 @@ def _write_rows(out: IO[str], results: Iterable[Result]) -> None:
 
     def row(r: Result) -> tuple[object, ...]:
         kind = kinds.setdefault((r.suite, r.target, r.verdict), len(kinds))
-        brief = kind, visible(r.case), visible(r.op or ""), visible(r.message)
+        brief = kind, published(r.case), published(r.op or ""), published(r.message)
         if r.verdict == "match" and not r.finding and isinstance(r.observed, str):
             return brief
         standing = outline.STANDINGS.get(r.standing or "", "")
-        return *brief, standing, visible(r.finding or ""), r.layer, values.pairs(r), visible(r.log)
+        return *brief, standing, published(r.finding or ""), r.layer, values.pairs(r), published(r.log)
 
     rows = map(row, results)
     while block := list(islice(rows, _ROWS_PER_BLOCK)):
         out.write(_data("rows", block))
-    out.write(_data("kinds", [list(map(visible, kind)) for kind in kinds]))
+    out.write(_data("kinds", [list(map(published, kind)) for kind in kinds]))
 
 
 def _data(name: str, value: object) -> str:

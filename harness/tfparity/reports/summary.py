@@ -12,7 +12,7 @@ ROWS = {"new": 30, "known": 20, "cores": 5, "reference": 5}
 
 def summary(run: Run) -> str:
     targets, suites = outline.grid(run)
-    counts = [[text(suite), *map(_cell, cells)] for suite, cells in suites.items()]
+    counts = [[_short(suite, 200), *map(_cell, cells)] for suite, cells in suites.items()]
     return document(
         f"# tfparity: {outline.headline(run)}",
         *(f"> **{_short(warning, 400)}**" for warning in outline.warnings(run)),
@@ -56,7 +56,7 @@ def _row(finding: Finding) -> list[str]:
 
 
 def upstream_link(finding: Finding) -> str:
-    url = outline.upstream_url(finding.upstream)
+    url = outline.upstream_url(without_places(finding.upstream))
     return f"[{text(finding.upstream)}]({url})" if url else _short(finding.upstream, 100)
 
 

@@ -4,7 +4,8 @@ from math import prod
 
 from msgspec import Struct
 
-from tfparity.reports.markup import visible
+from tfparity.reports.markup import published
+from tfparity.reports.privacy import SECRET, without_places
 from tfparity.results.records import FAILING, Result, Shown, Values
 
 
@@ -30,10 +31,10 @@ def pairs(result: Result) -> list[Pair]:
     expected, observed = _labelled(result.expected), _labelled(result.observed)
     if result.verdict == "match":  # Within tolerance, or not compared: nothing is to be marked.
         return [
-            (visible(label), _side(expected, {}, label), _side(observed, {}, label)) for label in observed | expected
+            (published(label), _side(expected, {}, label), _side(observed, {}, label)) for label in observed | expected
         ]
     return [
-        (visible(label), _side(expected, observed, label), _side(observed, expected, label))
+        (published(label), _side(expected, observed, label), _side(observed, expected, label))
         for label in observed | expected
     ]
 
@@ -49,11 +50,13 @@ def _side(own: dict[str, Shown], others: dict[str, Shown], label: str) -> Side |
         return None
     value, other = own[label], others.get(label, own[label])
     if not isinstance(value, Values):
-        return Side("", (visible(str(value)),), () if value == other else (0,))
+        return Side("", (published(str(value)),), () if value == other else (0,))
     aligned = isinstance(other, Values) and (other.shape, other.offset) == (value.shape, value.offset)
     differing = value.differing or (other.differing if isinstance(other, Values) and aligned else ())
-    elements = tuple(visible(str(element)) for element in value.values)
-    kind = visible(f"{value.dtype} {list(value.shape)}")
+    elements = tuple(published(str(element)) for element in value.values)
+    if without_places(listed := ", ".join(elements)) != listed:  # The elements are the bytes of a secret.
+        elements = (SECRET,) * len(elements)
+    kind = published(f"{value.dtype} {list(value.shape)}")
     return Side(kind, elements, differing, value.offset, value.offset + len(elements) < prod(value.shape))
 
 
