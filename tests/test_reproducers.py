@@ -28,7 +28,7 @@ from tfparity.reproduce import toolchain, transcript
 from tfparity.reproduce.findings import reproduce
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import grow
-from tfparity.reproduce.records import Candidate, Exhibit
+from tfparity.reproduce.records import Candidate, Request
 from tfparity.results.records import Finding, Result
 from tfparity.suites.seeds import aliasing, inner_fetch
 from tfparity.target import Install, Spec, Target
@@ -50,25 +50,25 @@ def lanes():
         yield lane
 
 
-def exhibit(name, variant, lane, reference, title="A fault"):
+def request_for(name, variant, lane, reference, title="A fault"):
     outcome, expected = (side.alone([variant.program])[0] for side in (lane, reference))
     judgement = judge(variant, outcome, expected)
     assert judgement.failing, judgement
     result = Result(name, "test", lane.target.id, judgement.verdict, "", "", symptom=judgement.symptom)
     finding = Finding(name, title, lane.target.id, "binding", (), False, "new", judgement.verdict, True, "")
-    return Exhibit(finding, lane.target, lane, (Candidate(variant, outcome, expected, result),))
+    return Request(finding, lane.target, lane, (Candidate(variant, outcome, expected, result),))
 
 
 def reproduced(lane, reference, title="A fault", **variants):
-    exhibits = [exhibit(name, variant, lane, reference, title) for name, variant in variants.items()]
+    requests = [request_for(name, variant, lane, reference, title) for name, variant in variants.items()]
     with tempfile.TemporaryDirectory() as cache:
-        found = reproduce([cached_in(cache, each) for each in exhibits], reference)
+        found = reproduce([cached_in(cache, each) for each in requests], reference)
     return {name: made for (_, name), made in found.items()}
 
 
-def cached_in(folder, exhibit):
-    install = structs.replace(exhibit.target.install, folder=str(folder))
-    return structs.replace(exhibit, target=structs.replace(exhibit.target, install=install))
+def cached_in(folder, request):
+    install = structs.replace(request.target.install, folder=str(folder))
+    return structs.replace(request, target=structs.replace(request.target, install=install))
 
 
 def variant_of(case, name):
@@ -132,7 +132,7 @@ def test_a_reproducer_is_short_idiomatic_and_free_of_the_harness(in_java, lanes,
     assert "try (var graph = new Graph())" in source
     assert source.count("\n") <= 40
     assert "actual:   DT_FLOAT [] [9.0]" in run_alone(lanes("java"), made, made.main, tmp_path).stdout
-    assert "actual:   float32 [] [3.0]" in run_alone(lanes("python"), made, made.twin, tmp_path).stdout
+    assert "actual:   float32 [] [3.0]" in run_alone(lanes("python"), made, made.counterpart, tmp_path).stdout
 
 
 def test_inputs_shrink_and_unrelated_steps_go(in_java):
@@ -165,7 +165,7 @@ def test_faults_are_verified_in_csharp(lanes, dotnet_spec):
 def test_text_stays_text_in_python(lanes):
     made = reproduced(lanes("python"), lanes("python"), HOSTILE, text=hostile_text())["text"]
     assert made.verified, made.reason
-    assert made.twin is None
+    assert made.counterpart is None
 
 
 class MisreadingLane:
@@ -188,7 +188,7 @@ def test_a_fault_of_the_bridge_is_contradicted(lanes):
 
 
 def test_a_second_run_uses_no_worker_or_compiler(lanes, tmp_path):
-    first = cached_in(tmp_path, exhibit("loop", repeated_update(), lanes("java"), lanes("python")))
+    first = cached_in(tmp_path, request_for("loop", repeated_update(), lanes("java"), lanes("python")))
     made = reproduce([first], lanes("python"))
     assert reproduce([structs.replace(first, lane=None)], lanes("python")) == made
 
@@ -199,14 +199,14 @@ def test_a_second_run_uses_no_worker_or_compiler(lanes, tmp_path):
 def test_a_changed_expectation_is_not_served_the_old_reproducer(lanes, tmp_path):
     python = lanes("python")
     for wanted in (4.0, 6.0):
-        changed = cached_in(tmp_path, exhibit("loop", repeated_update(wanted=wanted), python, python))
+        changed = cached_in(tmp_path, request_for("loop", repeated_update(wanted=wanted), python, python))
         (made,) = reproduce([changed], python).values()
         assert f"expected: float32 [] [{wanted}]" in made.files["repro.py"]
 
 
 def test_a_slip_in_making_reproducers_costs_only_them(lanes, tmp_path):
     python = lanes("python")
-    broken = structs.replace(cached_in(tmp_path, exhibit("loop", repeated_update(), python, python)), lane=None)
+    broken = structs.replace(cached_in(tmp_path, request_for("loop", repeated_update(), python, python)), lane=None)
     (made,) = reproduce([broken], python).values()
     assert (made.verified, made.contradicted) == (False, False)
     assert "AttributeError" in made.reason

@@ -8,7 +8,7 @@ from msgspec import structs
 from tfparity.engine.targets import LiveTarget
 from tfparity.engine.trials import Trial
 from tfparity.program import encode
-from tfparity.reproduce.records import Candidate, Exhibit, Reproduction
+from tfparity.reproduce.records import Candidate, Reproduction, Request
 from tfparity.results.folder import ResultFolder
 from tfparity.results.records import Finding, Result
 from tfparity.results.tally import prominence
@@ -39,7 +39,7 @@ class Exhibits:
             del kept[next((i for i in reversed(range(len(kept))) if cases[i] in cases[:i]), -1)]
 
     def reproduce(self, findings: Sequence[Finding]) -> dict[Key, Reproduction]:
-        by_device: defaultdict[str, list[Exhibit]] = defaultdict(list)
+        by_device: defaultdict[str, list[Request]] = defaultdict(list)
         for finding in findings:
             kept = self._candidates.get((finding.target, finding.id))
             if kept and (finding.layer != "core-version" or finding.fails):
@@ -72,7 +72,7 @@ def with_reproducers(
         return structs.replace(
             finding,
             reproducer=reproduction.main and f"{place}/{reproduction.main}",
-            twin=reproduction.twin and f"{place}/{reproduction.twin}",
+            twin=reproduction.counterpart and f"{place}/{reproduction.counterpart}",
             verified=reproduction.verified,
             unverified_because=reproduction.reason,
         )

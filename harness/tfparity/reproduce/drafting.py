@@ -7,10 +7,10 @@ from msgspec import Struct, structs
 from tfparity.bindings import BINDINGS
 from tfparity.program import Array, Outcome
 from tfparity.reproduce import transcript
+from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.printer import Printer, Script
 from tfparity.reproduce.printing.tidying import Style, tidy
 from tfparity.reproduce.printing.tree import Inexpressible, grow
-from tfparity.reproduce.specimen import Specimen
 from tfparity.target import Target
 from tfparity.worker.recording.events import Folder, Show, decode_event
 
@@ -27,44 +27,44 @@ class Draft(Struct, frozen=True):
     folders: tuple[str, ...]
 
 
-def reproducer(title: str, specimen: Specimen, target: Target, recorded: Outcome, style: Style) -> Draft:
+def reproducer(title: str, failing: Failing, target: Target, recorded: Outcome, style: Style) -> Draft:
     script = Script(
-        (f"{title}.", f"With {_product(target)}: {specimen.judgement.message.rstrip('.')}."),
-        transcript.EXPECTED + transcript.expectation(specimen, target.binding),
-        transcript.SURVIVED if specimen.fatal else "",
-        RACE_ROUNDS if specimen.racing else 1,
+        (f"{title}.", f"With {_product(target)}: {failing.judgement.message.rstrip('.')}."),
+        transcript.EXPECTED + transcript.expectation(failing, target.binding),
+        transcript.SURVIVED if failing.fatal else "",
+        RACE_ROUNDS if failing.racing else 1,
     )
-    labels = specimen.labels
-    if hands_over(specimen, recorded):
-        labels = tuple(label for label in labels if recorded.seen.get(label) is not None and label != specimen.culprit)
+    labels = failing.labels
+    if hands_over(failing, recorded):
+        labels = tuple(label for label in labels if recorded.seen.get(label) is not None and label != failing.culprit)
         closing = f'{transcript.ACTUAL}what Python makes of the folder "model"'
         script = Script(script.comments, script.expected, closing)
-        return _draft(target, recorded, style, labels, specimen.culprit, script, finished=False)
-    if specimen.fatal and recorded.status == "ran":
+        return _draft(target, recorded, style, labels, failing.culprit, script, finished=False)
+    if failing.fatal and recorded.status == "ran":
         # A recording keeps values alive, so it can get past a read of freed memory.
         labels = tuple(label for label, seen in recorded.seen.items() if isinstance(seen, Array))[-1:]
-    return _draft(target, recorded, style, labels, specimen.culprit, script)
+    return _draft(target, recorded, style, labels, failing.culprit, script)
 
 
-def hands_over(specimen: Specimen, recorded: Outcome) -> bool:
+def hands_over(failing: Failing, recorded: Outcome) -> bool:
     """Whether the fault shows only in what the reference makes of the files that this run wrote."""
-    return specimen.variant.handover is not None and recorded.status == "ran" and recorded.failure is None
+    return failing.variant.handover is not None and recorded.status == "ran" and recorded.failure is None
 
 
-def check(specimen: Specimen, reference: Target, recorded: Outcome) -> str:
+def check(failing: Failing, reference: Target, recorded: Outcome) -> str:
     """The reference's part of such a reproducer."""
     script = Script((f"Reads what the reproducer wrote, with {_product(reference)}.",))
-    labels = ("error",) if recorded.failure else [label for label in specimen.labels if label in recorded.seen]
-    draft = _draft(reference, recorded, Style(tidy=True, exact=False), labels, specimen.culprit, script)
+    labels = ("error",) if recorded.failure else [label for label in failing.labels if label in recorded.seen]
+    draft = _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script)
     return draft.files[draft.main].replace(f"python {draft.main}", f"python {CHECK}")
 
 
-def twin(specimen: Specimen, reference: Target, recorded: Outcome) -> Draft:
+def counterpart(failing: Failing, reference: Target, recorded: Outcome) -> Draft:
     script = Script((f"The same steps with {_product(reference)}, for comparison.",))
-    labels = specimen.twin_labels if recorded.status == "ran" else ()
+    labels = failing.reference_labels if recorded.status == "ran" else ()
     if recorded.failure and not set(labels) <= recorded.seen.keys():
         labels = ("error",)
-    return _draft(reference, recorded, Style(tidy=True, exact=False), labels, specimen.culprit, script)
+    return _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script)
 
 
 def _draft(

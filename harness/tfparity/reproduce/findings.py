@@ -13,38 +13,38 @@ from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.program import encode
 from tfparity.provision import store
-from tfparity.reproduce.records import Candidate, Exhibit, Lane, Reproduction
+from tfparity.reproduce.records import Candidate, Lane, Reproduction, Request
 from tfparity.target import Target
 
 
-def reproduce(exhibits: Sequence[Exhibit], reference: Lane) -> dict[tuple[str, str], Reproduction]:
+def reproduce(requests: Sequence[Request], reference: Lane) -> dict[tuple[str, str], Reproduction]:
     """By the ids of target and finding."""
     found: dict[tuple[str, str], Reproduction] = {}
-    for target_id in dict.fromkeys(exhibit.target.id for exhibit in exhibits):
-        own = [exhibit for exhibit in exhibits if exhibit.target.id == target_id]
-        shelf = _Shelf(own[0].target, reference.target)
-        ready = {exhibit.finding.id: kept for exhibit in own if (kept := shelf.find(exhibit))}
-        if missing := [exhibit for exhibit in own if exhibit.finding.id not in ready]:
-            ready |= _made(missing, reference, shelf)
+    for target_id in dict.fromkeys(request.target.id for request in requests):
+        own = [request for request in requests if request.target.id == target_id]
+        cache = _Cache(own[0].target, reference.target)
+        ready = {request.finding.id: kept for request in own if (kept := cache.find(request))}
+        if missing := [request for request in own if request.finding.id not in ready]:
+            ready |= _made(missing, reference, cache)
         found |= {(target_id, finding): reproduction for finding, reproduction in ready.items()}
     return found
 
 
-def _made(exhibits: list[Exhibit], reference: Lane, shelf: "_Shelf") -> dict[str, Reproduction]:
+def _made(requests: list[Request], reference: Lane, cache: "_Cache") -> dict[str, Reproduction]:
     from tfparity.reproduce.making import make
 
     try:
-        made = make(exhibits, reference)
+        made = make(requests, reference)
     except Exception as error:  # It must not cost the run its reports.
         cause = str(error).partition("\n")[0] if isinstance(error, SetupError | OSError) else repr(error)
         reason = f"it could not be built here: {cause}"
-        return {exhibit.finding.id: Reproduction(reason=reason) for exhibit in exhibits}
-    for exhibit, (reproduction, candidate) in zip(exhibits, made, strict=True):
-        shelf.keep(exhibit, exhibit.candidates if candidate is None else [candidate], reproduction)
-    return {exhibit.finding.id: reproduction for exhibit, (reproduction, _) in zip(exhibits, made, strict=True)}
+        return {request.finding.id: Reproduction(reason=reason) for request in requests}
+    for request, (reproduction, candidate) in zip(requests, made, strict=True):
+        cache.keep(request, request.candidates if candidate is None else [candidate], reproduction)
+    return {request.finding.id: reproduction for request, (reproduction, _) in zip(requests, made, strict=True)}
 
 
-class _Shelf:
+class _Cache:
     """A verified reproduction is filed under its one candidate, since those of a race differ from run to run."""
 
     def __init__(self, target: Target, reference: Target) -> None:
@@ -53,27 +53,27 @@ class _Shelf:
         installs = (target.install.fingerprint, target.id, reference.install.fingerprint)
         self._setting = store.digest(installs, sorted(environment(target).items()), store.code(*packages))
 
-    def find(self, exhibit: Exhibit) -> Reproduction | None:
-        for candidates in (*([one] for one in exhibit.candidates), exhibit.candidates):
+    def find(self, request: Request) -> Reproduction | None:
+        for candidates in (*([one] for one in request.candidates), request.candidates):
             try:
-                kept = msgpack.decode(self._file(exhibit, candidates).read_bytes(), type=Reproduction)
+                kept = msgpack.decode(self._file(request, candidates).read_bytes(), type=Reproduction)
             except (OSError, DecodeError):
                 continue
-            if kept.verified or len(candidates) == len(exhibit.candidates):
+            if kept.verified or len(candidates) == len(request.candidates):
                 return kept
         return None
 
-    def keep(self, exhibit: Exhibit, candidates: Sequence[Candidate], reproduction: Reproduction) -> None:
+    def keep(self, request: Request, candidates: Sequence[Candidate], reproduction: Reproduction) -> None:
         partial = self._folder / os.urandom(8).hex()
         # The install's folder is on another machine when a cluster ran the cases.
         with contextlib.suppress(OSError):
             self._folder.mkdir(exist_ok=True)
             partial.write_bytes(msgpack.encode(reproduction))
-            partial.replace(self._file(exhibit, candidates))
+            partial.replace(self._file(request, candidates))
 
-    def _file(self, exhibit: Exhibit, candidates: Sequence[Candidate]) -> Path:
+    def _file(self, request: Request, candidates: Sequence[Candidate]) -> Path:
         key = [(each.variant.program, each.result.symptom, _demands(each.variant)) for each in candidates]
-        return self._folder / hashlib.sha256(encode((self._setting, exhibit.finding.title, key))).hexdigest()
+        return self._folder / hashlib.sha256(encode((self._setting, request.finding.title, key))).hexdigest()
 
 
 def _demands(variant: Variant) -> object:

@@ -12,11 +12,11 @@ from tfparity.execution.lane import cores
 from tfparity.program import Outcome, steps_of
 from tfparity.reproduce import drafting, handing, rewriting, toolchain
 from tfparity.reproduce.drafting import Draft
+from tfparity.reproduce.failing import Failing, failing_of
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import Inexpressible
-from tfparity.reproduce.records import Candidate, Exhibit, Lane, Reproduction
+from tfparity.reproduce.records import Candidate, Lane, Reproduction, Request
 from tfparity.reproduce.shrinking import shrink
-from tfparity.reproduce.specimen import Specimen, specimen_of
 from tfparity.reproduce.verifying import Conclusion, examine
 
 RACE_RUNS = 3
@@ -31,7 +31,7 @@ class Attempt:
     """Of its drafts, which say the same in different styles, the first that compiles is run."""
 
     candidate: Candidate
-    specimen: Specimen
+    failing: Failing
     recorded: Outcome
     drafts: list[Draft]
     faithful: bool
@@ -40,7 +40,7 @@ class Attempt:
 
 @dataclass
 class Work:
-    exhibit: Exhibit
+    request: Request
     attempts: Iterator[Attempt] = field(default_factory=lambda: iter(()))
     best: tuple[Attempt, Draft] | None = None
     verified: bool = False
@@ -48,14 +48,14 @@ class Work:
     reason: str = ""
 
 
-def make(exhibits: Sequence[Exhibit], reference: Lane) -> list[tuple[Reproduction, Candidate | None]]:
-    """For exhibits of one target: each one's reproduction, with the candidate that it was made from."""
-    target = exhibits[0].target
+def make(requests: Sequence[Request], reference: Lane) -> list[tuple[Reproduction, Candidate | None]]:
+    """For requests of one target: each one's reproduction, with the candidate that it was made from."""
+    target = requests[0].target
     by = "" if target.id == reference.target.id else reference.target.binding
-    specimens = [_specimens(exhibit, by) for exhibit in exhibits]
-    shrunk = iter(shrink([own[0][1] for own in specimens if own], exhibits[0].lane, reference))
-    works = [Work(exhibit, reason="no failing program of it can be run on its own") for exhibit in exhibits]
-    for work, own in zip(works, specimens, strict=True):
+    failings = [_failing(request, by) for request in requests]
+    shrunk = iter(shrink([own[0][1] for own in failings if own], requests[0].lane, reference))
+    works = [Work(request, reason="no failing program of it can be run on its own") for request in requests]
+    for work, own in zip(works, failings, strict=True):
         if own:
             work.attempts, work.reason = _attempts(work, own, next(shrunk)), ""
     with ThreadPoolExecutor(min(cores(), 8)) as pool:
@@ -72,16 +72,16 @@ def make(exhibits: Sequence[Exhibit], reference: Lane) -> list[tuple[Reproductio
         return list(pool.map(lambda work: _reproduction(work, reference), works))
 
 
-def _specimens(exhibit: Exhibit, by: str) -> list[tuple[Candidate, Specimen]]:
+def _failing(request: Request, by: str) -> list[tuple[Candidate, Failing]]:
     found = [
-        (each, specimen_of(each.variant, each.outcome, each.expected, by, _races(each))) for each in exhibit.candidates
+        (each, failing_of(each.variant, each.outcome, each.expected, by, _races(each))) for each in request.candidates
     ]
     found.sort(key=lambda pair: _drawbacks(pair[0]))
-    return [(candidate, specimen) for candidate, specimen in found if specimen]
+    return [(candidate, failing) for candidate, failing in found if failing]
 
 
 def _drawbacks(candidate: Candidate) -> tuple[bool, bool]:
-    """Compiled code of ours has to be printed whole; and what the reference cannot run has no twin."""
+    """Compiled code of ours has to be printed whole; and what the reference cannot run has no counterpart."""
     compiled = any(step.verb.startswith("entries.") for step in steps_of(candidate.variant.program.steps))
     return compiled, candidate.expected is None or candidate.expected.status != "ran"
 
@@ -90,21 +90,21 @@ def _races(candidate: Candidate) -> bool:
     return candidate.result.verdict == "flaky" or candidate.variant.repeats > 1
 
 
-def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: Specimen) -> Iterator[Attempt]:
+def _attempts(work: Work, failings: list[tuple[Candidate, Failing]], shrunk: Failing) -> Iterator[Attempt]:
     """From the most readable to the most faithful, one candidate after another."""
-    lane, target = work.exhibit.lane, work.exhibit.target
+    lane, target = work.request.lane, work.request.target
 
-    def drafted(specimen: Specimen, recorded: Outcome, styles: Sequence[Style]) -> list[Draft]:
+    def drafted(failing: Failing, recorded: Outcome, styles: Sequence[Style]) -> list[Draft]:
         drafts: list[Draft] = []
         for style in styles:
             try:
-                draft = drafting.reproducer(work.exhibit.finding.title, specimen, target, recorded, style)
+                draft = drafting.reproducer(work.request.finding.title, failing, target, recorded, style)
                 drafts += [] if draft in drafts else [draft]
             except Inexpressible as obstacle:
                 work.reason = work.reason or str(obstacle)
         return drafts
 
-    for index, (candidate, original) in enumerate(specimens):
+    for index, (candidate, original) in enumerate(failings):
         small = original if index else shrunk
         plain = rewriting.with_literals(small.program)
         if plain != original.program:
@@ -112,7 +112,7 @@ def _attempts(work: Work, specimens: list[tuple[Candidate, Specimen]], shrunk: S
             if drafts := drafted(small, recorded, _READABLE):
                 yield Attempt(candidate, small, recorded, drafts, False)
         recorded = lane.alone([original.program], True)[0]
-        again = specimen_of(original.variant, recorded, original.expected, "", False)
+        again = failing_of(original.variant, recorded, original.expected, "", False)
         faithful = again is not None and again.judgement.repeats(original.judgement) and not original.fickle
         for styles in (_READABLE, _VERBATIM):
             if drafts := drafted(original, recorded, styles):
@@ -124,18 +124,18 @@ def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built], folder: Pa
     if not compiled:
         work.reason = work.reason or "it does not compile: " + builds[0].errors.partition("\n")[0]
         return
-    (draft, built), specimen = compiled[0], attempt.specimen
-    hangs = specimen.outcome.status == "timeout"
-    seconds = specimen.program.timeout + (START_SECONDS if hangs else RUN_SECONDS)
+    (draft, built), failing = compiled[0], attempt.failing
+    hangs = failing.outcome.status == "timeout"
+    seconds = failing.program.timeout + (START_SECONDS if hangs else RUN_SECONDS)
     conclusion = Conclusion("unclear")
-    for _ in range(RACE_RUNS if specimen.fickle else 1):
+    for _ in range(RACE_RUNS if failing.fickle else 1):
         within = _furnished(folder, draft)
-        ran = toolchain.run(work.exhibit.target, built, seconds, within)
-        if drafting.hands_over(specimen, attempt.recorded) and draft.folders:
-            conclusion, script = handing.examine(specimen, attempt.recorded, within / draft.folders[-1], reference)
+        ran = toolchain.run(work.request.target, built, seconds, within)
+        if drafting.hands_over(failing, attempt.recorded) and draft.folders:
+            conclusion, script = handing.examine(failing, attempt.recorded, within / draft.folders[-1], reference)
             draft = structs.replace(draft, files=draft.files | script)
         else:
-            conclusion = examine(specimen, draft.shows, ran)
+            conclusion = examine(failing, draft.shows, ran)
         if conclusion.kind == "shown":
             work.best, work.verified = (attempt, draft), True
             return
@@ -158,18 +158,18 @@ def _reproduction(work: Work, reference: Lane) -> tuple[Reproduction, Candidate 
     if work.best is None:
         return Reproduction(reason=work.reason), None
     attempt, draft = work.best
-    files, twin = draft.files | draft.data, None
-    if reference.target.binding != work.exhibit.target.binding:
+    files, counterpart = draft.files | draft.data, None
+    if reference.target.binding != work.request.target.binding:
         try:
-            other = drafting.twin(
-                attempt.specimen,
+            other = drafting.counterpart(
+                attempt.failing,
                 reference.target,
-                reference.alone([rewriting.with_literals(attempt.specimen.program)], True)[0],
+                reference.alone([rewriting.with_literals(attempt.failing.program)], True)[0],
             )
-            twin = other.main
+            counterpart = other.main
             files |= other.files
         except Inexpressible:
             pass  # The reference has no counterpart of these steps.
     if work.verified:
-        return Reproduction(files, draft.main, twin, verified=True), attempt.candidate
-    return Reproduction(files, draft.main, twin, False, bool(work.cleared), work.cleared or work.reason), None
+        return Reproduction(files, draft.main, counterpart, verified=True), attempt.candidate
+    return Reproduction(files, draft.main, counterpart, False, bool(work.cleared), work.cleared or work.reason), None

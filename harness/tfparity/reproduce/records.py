@@ -34,7 +34,9 @@ class Candidate(Struct, frozen=True):
     result: Result
 
 
-class Exhibit(Struct, frozen=True):
+class Request(Struct, frozen=True):
+    """A finding on one target, for which a reproducer is wanted."""
+
     finding: Finding
     target: Target
     lane: Lane
@@ -46,7 +48,8 @@ class Reproduction(Struct, frozen=True):
     files: dict[str, Any] = {}
     """By relative path: the text of a source file, or the bytes of a file that it reads."""
     main: str | None = None
-    twin: str | None = None
+    counterpart: str | None = None
+    """The same steps on the reference."""
     verified: bool = False
     """`main` was compiled and run with no harness or bridge, and showed the fault."""
     contradicted: bool = False

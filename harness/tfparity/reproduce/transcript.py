@@ -11,8 +11,8 @@ from tfparity.cases.records import Equal, Holds
 from tfparity.judge.showing import WINDOW, words
 from tfparity.judge.verdict import ERROR
 from tfparity.program import Array, Failure, Seen
+from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.tree import NO_ERROR
-from tfparity.reproduce.specimen import Specimen
 
 EXPECTED, ACTUAL = "expected: ", "actual:   "
 SURVIVED = f"{ACTUAL}it ran to its end"
@@ -32,20 +32,20 @@ def captions(labels: Sequence[str], culprit: str, alone: bool = True) -> dict[st
     }
 
 
-def expectation(specimen: Specimen, binding: str) -> str:
-    wanted, invariant, culprit = specimen.judgement.expected, specimen.invariant, specimen.culprit
-    if specimen.should_fail:
+def expectation(failing: Failing, binding: str) -> str:
+    wanted, invariant, culprit = failing.judgement.expected, failing.invariant, failing.culprit
+    if failing.should_fail:
         return f"an error, such as {words(wanted[ERROR])}"
-    if specimen.fatal or culprit == ERROR:
-        result = wanted.get(specimen.twin_labels[0])
-        if specimen.fatal and isinstance(result, Failure):
+    if failing.fatal or culprit == ERROR:
+        result = wanted.get(failing.reference_labels[0])
+        if failing.fatal and isinstance(result, Failure):
             return f"an error, such as {words(result)}"
-        fine = {"crash": "no crash", "timeout": "no hang"}.get(specimen.outcome.status, NO_ERROR)
+        fine = {"crash": "no crash", "timeout": "no hang"}.get(failing.outcome.status, NO_ERROR)
         return f"{fine}, and then {written(result, binding)}" if isinstance(result, Array) else fine
-    subject = "" if culprit in specimen.labels else f"{culprit} should be "
+    subject = "" if culprit in failing.labels else f"{culprit} should be "
     if isinstance(invariant, Holds):
         return subject + invariant.wanted
-    if isinstance(invariant, Equal) and invariant.other in specimen.labels:
+    if isinstance(invariant, Equal) and invariant.other in failing.labels:
         return f"{subject}the same as {invariant.other}"
     return subject + written(wanted.get(culprit), binding)
 

@@ -9,9 +9,9 @@ from tfparity.judge.showing import words
 from tfparity.judge.verdict import ERROR, judge
 from tfparity.program import Failure, Seen
 from tfparity.reproduce import transcript
+from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.tree import NO_ERROR
 from tfparity.reproduce.processes import Ran
-from tfparity.reproduce.specimen import Specimen
 from tfparity.worker.recording.events import Show
 
 _UNCAUGHT = ("Unhandled exception.", 'Exception in thread "main"', "Traceback (most recent call last)")
@@ -23,39 +23,39 @@ class Conclusion(Struct, frozen=True):
     reason: str = ""
 
 
-def examine(specimen: Specimen, shows: Mapping[str, Show], ran: Ran) -> Conclusion:
+def examine(failing: Failing, shows: Mapping[str, Show], ran: Ran) -> Conclusion:
     ending = f"died with {ran.signal}" if ran.signal else "hung" if ran.timed_out else ""
-    if specimen.fatal:
+    if failing.fatal:
         # A runtime that catches a fault in native code leaves by a signal of its own choice.
-        crashed = ran.signal or specimen.outcome.detail == f"exit status {ran.status}"
+        crashed = ran.signal or failing.outcome.detail == f"exit status {ran.status}"
         # .NET aborts on an exception that nobody catches, and Java leaves with a status.
-        uncaught = any(text in ran.stderr and text not in specimen.outcome.log for text in _UNCAUGHT)
-        if ran.timed_out if specimen.outcome.status == "timeout" else crashed and not uncaught:
+        uncaught = any(text in ran.stderr and text not in failing.outcome.log for text in _UNCAUGHT)
+        if ran.timed_out if failing.outcome.status == "timeout" else crashed and not uncaught:
             return Conclusion("shown")
         return Conclusion("unclear", f"on its own the program {ending or 'did not crash or hang'}")
-    captions = transcript.captions(specimen.labels, specimen.culprit)
+    captions = transcript.captions(failing.labels, failing.culprit)
     lines = {label: transcript.printed(ran.stdout, caption) for label, caption in captions.items()}
     rounds = list(zip(*lines.values(), strict=False))
-    failure = specimen.outcome.failure
+    failure = failing.outcome.failure
     # The recorded run of a race may have passed, and then no call is marked as the one that fails.
-    if specimen.racing and specimen.culprit == ERROR and failure and ran.status and failure.type in ran.stderr:
+    if failing.racing and failing.culprit == ERROR and failure and ran.status and failure.type in ran.stderr:
         return Conclusion("shown")
     if not rounds:
         cause = next((line for line in ran.stderr.splitlines() if "Exception" in line or "Error" in line), "")
         return Conclusion(
             "unclear", f"on its own the program {ending or 'failed'} before it showed anything. {cause[:300]}"
         )
-    texts = dict.fromkeys(rounds if specimen.racing else rounds[-1:])
-    conclusions = [_round(specimen, shows, dict(zip(lines, each, strict=True)), ran) for each in texts]
+    texts = dict.fromkeys(rounds if failing.racing else rounds[-1:])
+    conclusions = [_round(failing, shows, dict(zip(lines, each, strict=True)), ran) for each in texts]
     return min(conclusions, key=lambda each: ("shown", "unclear", "absent").index(each.kind))
 
 
-def _round(specimen: Specimen, shows: Mapping[str, Show], texts: dict[str, str], ran: Ran) -> Conclusion:
+def _round(failing: Failing, shows: Mapping[str, Show], texts: dict[str, str], ran: Ran) -> Conclusion:
     said = "on its own the program printed " + "; ".join(text[:200] for text in texts.values())
-    outcome, seen = specimen.outcome, {}
+    outcome, seen = failing.outcome, {}
     for label, text in texts.items():
         try:
-            seen[label] = _value(shows[label], text, specimen.judgement.observed.get(label), ran)
+            seen[label] = _value(shows[label], text, failing.judgement.observed.get(label), ran)
         except (ValueError, KeyError, TypeError):
             return Conclusion("unclear", said)
     if ERROR in seen:
@@ -63,8 +63,8 @@ def _round(specimen: Specimen, shows: Mapping[str, Show], texts: dict[str, str],
         if failed == (outcome.failure is not None):
             return Conclusion("shown")
         return Conclusion("unclear" if failed else "absent", said)
-    again = judge(specimen.variant, structs.replace(outcome, seen=outcome.seen | seen), specimen.expected)
-    if specimen.culprit in again.labels:
+    again = judge(failing.variant, structs.replace(outcome, seen=outcome.seen | seen), failing.expected)
+    if failing.culprit in again.labels:
         return Conclusion("shown")
     # Two NaNs print alike whatever their bits.
     alike = all(words(value) == words(outcome.seen.get(label)) for label, value in seen.items())

@@ -1,4 +1,4 @@
-"""A reproducer, or the twin of one, as a Python script."""
+"""A reproducer, or the counterpart of one, as a Python script."""
 
 import sys
 

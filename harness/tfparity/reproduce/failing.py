@@ -9,7 +9,7 @@ from tfparity.program import Failure, Outcome, Program, steps_of
 _UP_TO_LUCK = ("memory.", "references.", "leaks.", "process.", "threads.", "lifetime.")
 
 
-class Specimen(Struct, frozen=True):
+class Failing(Struct, frozen=True):
     variant: Variant
     """Its program may have lost steps that change nothing of `labels`."""
     expected: Outcome | None
@@ -57,7 +57,7 @@ class Specimen(Struct, frozen=True):
         return () if self.fatal else self._sources((other, self.culprit) if other else (self.culprit,))
 
     @property
-    def twin_labels(self) -> tuple[str, ...]:
+    def reference_labels(self) -> tuple[str, ...]:
         """The same for the reference, which may get further or less far."""
         if self.should_fail:
             return (ERROR,)
@@ -67,7 +67,7 @@ class Specimen(Struct, frozen=True):
             return tuple(later[:1]) or (ERROR,)
         return self.labels
 
-    def with_program(self, program: Program) -> "Specimen":
+    def with_program(self, program: Program) -> "Failing":
         return structs.replace(self, variant=structs.replace(self.variant, program=program))
 
     def _sources(self, labels: tuple[str, ...]) -> tuple[str, ...]:
@@ -76,7 +76,7 @@ class Specimen(Struct, frozen=True):
         return tuple(dict.fromkeys(source for sources in found for source in sources))
 
 
-def specimen_of(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str, racing: bool) -> Specimen | None:
+def failing_of(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str, racing: bool) -> Failing | None:
     """None when the outcome is not a failing one."""
     judgement = judge(variant, outcome, expected, by)
-    return Specimen(variant, expected, judgement, racing) if judgement.failing else None
+    return Failing(variant, expected, judgement, racing) if judgement.failing else None
