@@ -21,13 +21,14 @@ RUN python3 -m venv env \
     && pip install --no-cache-dir uv \
     && uv pip install --python env --requirements pyproject.toml
 
+# Only what setting a binding up reads, so that editing a case or a driver fetches nothing again.
+FROM ${BASE} AS setup
+COPY . /source
+RUN mkdir /setup && cd /source && cp --recursive --parents $(cat docker/setup-files) /setup
+
 # `tfparity run --docker` stops at this stage, and mounts its own code.
 FROM tools AS workers
-COPY java java
-COPY dotnet dotnet
-COPY docker/provision docker/
-COPY harness/tfparity/__init__.py harness/tfparity/errors.py harness/tfparity/locations.py harness/tfparity/target.py harness/tfparity/
-COPY harness/tfparity/provision harness/tfparity/provision
+COPY --from=setup /setup ./
 ARG BINDINGS="python java java@0.3.1 dotnet"
 RUN sh docker/provision cpu
 ARG DEVICE=cpu
@@ -41,6 +42,6 @@ FROM workers AS matrix
 RUN BINDINGS=python sh docker/provision "${TFPARITY_DEVICE}"
 COPY harness harness
 COPY docker/matrix docker/
-RUN chmod -R a+rX harness docker java dotnet && python -m compileall -q harness
+RUN chmod -R a+rX $(ls | grep -vx env) && python -m compileall -q harness
 WORKDIR /project
 ENTRYPOINT ["sh", "/usr/local/lib/tfparity/docker/matrix"]

@@ -32,10 +32,7 @@ def test_the_context_is_enough_to_provision_from(tmp_path):
     for member, file in images._context().items():
         (tmp_path / member).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, tmp_path / member)
-    workers_stage = (tmp_path / "docker/Dockerfile").read_text().partition(" AS matrix")[0]
-    copied = [source for line in workers_stage.splitlines() if line.startswith("COPY") for source in line.split()[1:-1]]
-    assert copied
-    assert [source for source in copied if not (tmp_path / source).exists()] == []
+    assert [line for line in (tmp_path / images.SETUP_FILES).read_text().split() if not any(tmp_path.glob(line))] == []
     command = [sys.executable, "-m", "tfparity.provision", "cpu", "java", "python@/own"]
     done = subprocess.run(command, cwd=tmp_path / "harness", capture_output=True, text=True)
     assert done.returncode == 2

@@ -13,6 +13,6 @@ def cache_root() -> Path:
 
 
 def project(name: str) -> Path:
-    """The `java`, `dotnet` or `docker` folder: inside the package in a wheel, at the top in a checkout."""
+    """`docker`, or a binding's project: inside the package in a wheel, at the top in a checkout."""
     packaged = PACKAGE / "projects" / name
     return packaged if packaged.is_dir() else PACKAGE.parents[1] / name

@@ -15,6 +15,18 @@ def numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, takewhile(str.isdecimal, re.split(r"\.|(?=[^\d.])", version))))
 
 
+class Output(Struct, frozen=True, kw_only=True):
+    """How a standalone program in the binding's language prints."""
+
+    uncaught: str
+    """What its runtime says of an exception that nobody catches."""
+    caught_signal: str = ""
+    """A pattern for the name of a signal that its runtime catches and reports on stdout."""
+    dtype_prefix: str = ""
+    """Before the core's name of a dtype; without one, dtypes have NumPy's names."""
+    complex_as_pairs: bool = False
+
+
 class Binding(Struct, frozen=True, kw_only=True):
     name: str
     """As in `--binding`, and the name of its folder."""
@@ -34,6 +46,11 @@ class Binding(Struct, frozen=True, kw_only=True):
     """The releases whose native package for GPUs holds another core, with that core."""
     own_verbs: tuple[str, ...] = ()
     """What it implements itself, so that the C API is no witness of it."""
+    output: Output
+    builds_are_folders: bool = True
+    """Whether an own build is a folder that a container can mount. `setup` then has `own_files` and `prefetch`."""
+    fuzzed: tuple[tuple[str, set[str]], ...] = ()
+    """Findings whose cause a suite's case declares, with the traits of the shortest fuzzed chain that meets them."""
 
     @property
     def folder(self) -> Path:

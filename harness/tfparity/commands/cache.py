@@ -9,9 +9,7 @@ def command(
     action: Annotated[str, typer.Argument(metavar="[list|clear]", help="What to do.")] = "list",
     names: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[NAME]...", help="Entries such as java/1.1.0, or kinds such as java. The default is all."
-        ),
+        typer.Argument(metavar="[NAME]...", help="Entries as listed, or kinds such as reference. The default is all."),
     ] = None,
 ) -> None:
     """List or clear what was fetched and remembered."""

@@ -45,7 +45,7 @@ class Exhibits:
             if kept and (finding.layer != "core-version" or finding.fails):
                 live = self._started[finding.target]
                 candidates = tuple(candidate for rank, _, candidate in kept if rank == kept[0][0])
-                by_device[live.target.device].append(Exhibit(finding, live.target, live.lane, candidates))
+                by_device[live.target.device].append(Request(finding, live.target, live.lane, candidates))
         made: dict[Key, Reproduction] = {}
         for exhibits in by_device.values():
             from tfparity.reproduce.findings import reproduce

@@ -8,7 +8,7 @@ import contextlib
 import functools
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import docker
@@ -18,8 +18,7 @@ from docker.types import DeviceRequest, Mount
 from msgspec import json, structs
 from requests import RequestException
 
-from tfparity.bindings.dotnet import setup as dotnet
-from tfparity.bindings.java import setup as java
+from tfparity.bindings import BINDINGS
 from tfparity.errors import SetupError, UsageError
 from tfparity.execution.host import HOST_LOG, SHARED_PATHS, Process
 from tfparity.execution.host import environment as worker_environment
@@ -35,7 +34,6 @@ CODE = "/usr/local/lib/tfparity/harness/tfparity"
 CACHE = "/var/cache/tfparity"
 DEFAULT_MEMORY = "8g"
 STALE_SECONDS = 60
-OWN_FILES: dict[str, Callable[[Path], Iterable[str | Path]]] = {"java": java.own_files, "dotnet": dotnet.own_files}
 
 
 class _Container:
@@ -57,10 +55,11 @@ class _Container:
 def install(spec: Spec, device: str = "cpu") -> Install:
     """The install as its container sees it; only its `folder` is the same outside."""
     require_machine(device)
-    if (spec.path and spec.binding == "python") or str(spec.version).endswith("-SNAPSHOT"):
-        raise UsageError(f"{spec} exists only on this machine: drop --docker, or name a release or a folder of jars")
+    binding = BINDINGS[spec.binding]
+    if (spec.path and not binding.builds_are_folders) or str(spec.version).endswith("-SNAPSHOT"):
+        raise UsageError(f"{spec} exists only on this machine: drop --docker, or name a release or a build's folder")
     flavour = "gpu" if device == "gpu" else "cpu"
-    state = store.content(OWN_FILES[spec.binding](Path(spec.path))) if spec.path else ""
+    state = store.content(binding.load("setup").own_files(Path(spec.path))) if spec.path else ""
     with _engine():
         _sweep()
         image = ensure_image(_client(), spec, flavour)
@@ -80,7 +79,7 @@ def launch(target: Target, folder: Path, environment: dict[str, str]) -> Process
 def answer(target: Target, module: list[str], folder: Path, *shared: str) -> bytes:
     """Runs `python -m MODULE... FILE` in the target's image, and returns what it wrote to that file in `folder`."""
     file = folder / "answer.json"
-    process = _start(target, ["python", "-m", *module, str(file)], folder, worker_environment(target), *shared)
+    process = _start(target, ["python3", "-m", *module, str(file)], folder, worker_environment(target), *shared)
     try:
         while process.poll() is None:
             time.sleep(0.1)

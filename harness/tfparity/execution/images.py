@@ -15,7 +15,7 @@ from tfparity.provision.progress import ERROR_PREFIX, busy, progress
 from tfparity.target import Spec
 
 REPOSITORY = "tfparity-workers"
-BUILD_OUTPUT = {"target", "bin", "obj"}
+SETUP_FILES = "docker/setup-files"
 
 
 def image_name(spec: Spec, device: str) -> str:
@@ -42,14 +42,16 @@ def _arguments(spec: Spec, device: str) -> dict[str, str]:
 
 
 def _context() -> dict[str, Path]:
-    """What the `workers` stage copies, laid out as in a checkout even when we were installed from a wheel."""
+    """What the `workers` stage needs, laid out as in a checkout even when we were installed from a wheel."""
     top = project("docker").parent
-    projects = [file.relative_to(top) for name in ("docker", "java", "dotnet") for file in (top / name).rglob("*")]
-    files = {str(file): top / file for file in projects if file.parts[1] not in BUILD_OUTPUT and (top / file).is_file()}
-    code = [PACKAGE / f"{name}.py" for name in ("__init__", "errors", "locations", "target")]
-    code += (PACKAGE / "provision").glob("*.py")
-    files |= {f"harness/{file.relative_to(PACKAGE.parent)}": file for file in code}
-    return dict(sorted({**files, "pyproject.toml": top / "pyproject.toml"}.items()))
+    files: dict[str, Path] = {}
+    for pattern in ("docker/Dockerfile", SETUP_FILES, *(top / SETUP_FILES).read_text().split()):
+        root, within = (PACKAGE.parent, "harness/") if pattern.startswith("harness/") else (top, "")
+        for match in root.glob(pattern.removeprefix(within)):
+            files |= {
+                f"{within}{file.relative_to(root)}": file for file in (match, *match.rglob("*")) if file.is_file()
+            }
+    return dict(sorted(files.items()))
 
 
 def _build(client: DockerClient, name: str, arguments: dict[str, str]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases import Case, Variant
 from tfparity.fuzzing.chain import Chain
 from tfparity.fuzzing.operations import OPERATIONS
@@ -14,18 +15,6 @@ from tfparity.known.baseline import KnownCase
 from tfparity.known.file import Entry
 
 _ERROR_TYPE = re.compile(rf"\b{ERROR} = (\w+)")
-
-# Findings whose cause a suite's case declares, with the traits of the shortest chain that meets them.
-_DECLARED = (
-    ("java-repeated-fetch", {"graph", "observed-twice"}),
-    ("java-gradients-reduction-int64-axis", {"gradient", "int64-axis"}),
-    ("java-tensors-session-fetch-again", {"string", "closed-result"}),
-    ("dotnet-repeated-fetch", {"graph", "observed-twice"}),
-    # There, every read of a variable is the same node.
-    ("dotnet-repeated-fetch", {"graph", "read-twice"}),
-    ("dotnet-shared-strings-freed", {"string", "collect"}),
-    ("dotnet-string-matrix-constant", {"graph", "string", "copy"}),
-)
 
 
 class Fault(Struct, frozen=True):
@@ -54,7 +43,7 @@ def fault_of(
     name = "-".join(trait for trait in traits if trait in chain.kinds)
     cause = cause_of(Case(name, lambda _: (), title, "fuzz"), variant, judgement, binding)
     entries = {entry.id: entry for case in known.values() for entry, _ in case.results.values()}
-    declared = (finding for finding, needs in _DECLARED if needs <= chain.traits)
+    declared = (finding for finding, needs in BINDINGS[binding].fuzzed if needs <= chain.traits)
     named = map(entries.get, (cause.finding(binding), *declared))
     entry = next(filter(None, named), None) or _of_an_op(chain, judgement, known)
     if entry:

@@ -7,16 +7,12 @@ from pathlib import Path
 from msgspec import json
 
 from tfparity.bindings import BINDINGS
-from tfparity.bindings.dotnet import sdk
-from tfparity.bindings.java import setup as java
 from tfparity.errors import TfparityError, UsageError
 from tfparity.provision import cuda
 from tfparity.provision.install import fetch
 from tfparity.provision.progress import ERROR_PREFIX
 from tfparity.provision.specs import VERSION, parse_spec
 from tfparity.target import DEVICES
-
-TOOLCHAINS = {"java": java.junit, "dotnet": sdk.find}
 
 
 def main() -> None:
@@ -31,13 +27,13 @@ def main() -> None:
             arguments.save.write_bytes(json.encode(fetch(parse_spec(text), arguments.device)))
         elif not which or VERSION.fullmatch(which):
             fetch(parse_spec(text), arguments.device)
-        elif binding in TOOLCHAINS:
+        elif binding in BINDINGS and BINDINGS[binding].builds_are_folders:
             # An own build is mounted only when the image runs, with no network: fetch now what it will need.
-            TOOLCHAINS[binding]()
+            BINDINGS[binding].load("setup").prefetch()
             if arguments.device == "gpu":
                 cuda.folder_for(BINDINGS[binding].releases[BINDINGS[binding].default])
         else:
-            raise UsageError(f"{text} cannot go into an image: only own builds of java and dotnet can")
+            raise UsageError(f"{text} cannot go into an image: only a release or a build's folder can")
 
 
 if __name__ == "__main__":

@@ -106,8 +106,8 @@ def with_cuda(install: Install) -> Install:
 
 
 def _core(install: Install) -> str:
-    """Asked of the library itself, since an own build may carry any core."""
-    if install.spec.binding == "python":
+    """Asked of the library itself, since an own build may carry any core. An install that names none is the core."""
+    if "library" not in install.settings:
         return install.version
     memo = Path(install.folder, "core.txt")
     if not memo.exists() or not memo.stat().st_size:

@@ -1,9 +1,9 @@
 """The one way in: a spec becomes an install, from the cache whenever it is there."""
 
-import importlib
 import platform
 import re
 
+from tfparity.bindings import BINDINGS
 from tfparity.errors import SetupError
 from tfparity.locations import cache_root
 from tfparity.target import Install, Spec
@@ -33,9 +33,7 @@ def require_machine(device: str) -> None:
 def fetch(spec: Spec, device: str) -> Install:
     """Installs for a device that this machine need not have, as when it builds an image."""
     try:
-        installed: Install = importlib.import_module(f"tfparity.bindings.{spec.binding}.setup").install(
-            spec, device == "gpu"
-        )
+        installed: Install = BINDINGS[spec.binding].load("setup").install(spec, device == "gpu")
         if device != "gpu":
             return installed
         from tfparity.provision.cuda import with_cuda

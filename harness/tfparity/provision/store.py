@@ -8,11 +8,12 @@ from typing import Generic, TypeVar
 
 from msgspec import DecodeError, Struct, json
 
+from tfparity.bindings import BINDINGS
 from tfparity.locations import PACKAGE, cache_root
 
 T = TypeVar("T")
 RECORD = "ready.json"
-_SOURCES = (".py", ".java", ".cs")
+_SOURCES = {".py", *(binding.suffix for binding in BINDINGS.values())}
 
 
 class _Record(Struct, Generic[T]):

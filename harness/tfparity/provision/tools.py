@@ -1,4 +1,4 @@
-"""Runs Maven, uv and the like, and turns their failures into short errors."""
+"""Runs package managers and compilers, and turns their failures into short errors."""
 
 import os
 import re

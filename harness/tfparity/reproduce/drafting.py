@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from tfparity.bindings import BINDINGS
+from tfparity.bindings import BINDINGS, REFERENCE
 from tfparity.program import Array, Outcome
 from tfparity.reproduce import transcript
 from tfparity.reproduce.failing import Failing
@@ -15,7 +15,6 @@ from tfparity.target import Target
 from tfparity.worker.recording.events import Folder, Show, decode_event
 
 RACE_ROUNDS = 50
-CHECK = "check.py"
 
 
 class Draft(Struct, frozen=True):
@@ -37,7 +36,7 @@ def reproducer(title: str, failing: Failing, target: Target, recorded: Outcome, 
     labels = failing.labels
     if hands_over(failing, recorded):
         labels = tuple(label for label in labels if recorded.seen.get(label) is not None and label != failing.culprit)
-        closing = f'{transcript.ACTUAL}what Python makes of the folder "model"'
+        closing = f'{transcript.ACTUAL}what {REFERENCE.language} makes of the folder "model"'
         script = Script(script.comments, script.expected, closing)
         return _draft(target, recorded, style, labels, failing.culprit, script, finished=False)
     if failing.fatal and recorded.status == "ran":
@@ -51,12 +50,13 @@ def hands_over(failing: Failing, recorded: Outcome) -> bool:
     return failing.variant.handover is not None and recorded.status == "ran" and recorded.failure is None
 
 
-def check(failing: Failing, reference: Target, recorded: Outcome) -> str:
+def check(failing: Failing, reference: Target, recorded: Outcome) -> dict[str, str]:
     """The reference's part of such a reproducer."""
     script = Script((f"Reads what the reproducer wrote, with {_product(reference)}.",))
     labels = ("error",) if recorded.failure else [label for label in failing.labels if label in recorded.seen]
     draft = _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script)
-    return draft.files[draft.main].replace(f"python {draft.main}", f"python {CHECK}")
+    name = f"check{BINDINGS[reference.binding].suffix}"
+    return {name: draft.files[draft.main].replace(f" {draft.main}", f" {name}")}
 
 
 def counterpart(failing: Failing, reference: Target, recorded: Outcome) -> Draft:

@@ -29,7 +29,7 @@ def examine(failing: Failing, recorded: Outcome, folder: Path, reference: Lane) 
     again = judge(failing.variant, structs.replace(second, seen=seen | second.seen), failing.expected)
     script = {}
     with contextlib.suppress(Inexpressible):
-        script[drafting.CHECK] = drafting.check(failing, reference.target, second)
+        script = drafting.check(failing, reference.target, second)
     if again.repeats(failing.judgement):
         return Conclusion("shown"), script
     return Conclusion("unclear", f"of what the program wrote on its own, {again.message or 'nothing is wrong'}"), script

@@ -24,14 +24,20 @@ class Ran(Struct, frozen=True):
     stdout: str
     stderr: str
     signal: str = ""
-    """What it crashed with, such as `SIGSEGV`, also when the JVM caught that and left by itself."""
+    """What it crashed with, such as `SIGSEGV`, also when its runtime caught that and left by itself."""
 
     @property
     def timed_out(self) -> bool:
         return self.status is None and not self.signal
 
 
-def execute(command: Sequence[str | Path], folder: str | None, variables: dict[str, str], timeout: float) -> Ran:
+def execute(
+    command: Sequence[str | Path],
+    folder: str | None,
+    variables: dict[str, str],
+    timeout: float,
+    caught_signal: str = "",
+) -> Ran:
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         process = subprocess.Popen(
             command,
@@ -53,7 +59,7 @@ def execute(command: Sequence[str | Path], folder: str | None, variables: dict[s
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         stdout, stderr = log_tail(out.fileno(), OUTPUT_LIMIT), log_tail(err.fileno(), OUTPUT_LIMIT)
-    if status and (caught := re.search(r"(?m)^#  (SIG\w+) \(0x\w+\) at pc=", stdout)):
+    if status and caught_signal and (caught := re.search(caught_signal, stdout)):
         return Ran(None, stdout, stderr, caught[1])
     if status is not None and status < 0:
         return Ran(None, stdout, stderr, signal.Signals(-status).name)

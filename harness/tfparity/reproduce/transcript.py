@@ -6,6 +6,7 @@ from urllib.parse import quote_plus, unquote_to_bytes
 
 import numpy as np
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases.arrays import numpy_dtype, to_array, to_numpy
 from tfparity.cases.records import Equal, Holds
 from tfparity.judge.showing import WINDOW, words
@@ -17,7 +18,6 @@ from tfparity.reproduce.printing.tree import NO_ERROR
 EXPECTED, ACTUAL = "expected: ", "actual:   "
 SURVIVED = f"{ACTUAL}it ran to its end"
 
-_PREFIXES = {"java": "DT_", "dotnet": "TF_"}
 _CORE_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
 _DTYPES = {core: name for name, core in _CORE_NAMES.items()} | {"complex": "complex64"}
 _TENSOR = re.compile(r"(\w+) \[([\d, ]*)\] \[(.*)\]")
@@ -56,11 +56,11 @@ def written(seen: Seen, binding: str) -> str:
         return f"an error, such as {words(seen)}"
     if not isinstance(seen, Array):
         return NO_ERROR if seen == "ok" else words(seen)
-    values = to_numpy(seen).ravel()
-    if binding == "dotnet" and values.dtype.kind == "c":
+    values, output = to_numpy(seen).ravel(), BINDINGS[binding].output
+    if output.complex_as_pairs and values.dtype.kind == "c":
         values = values.view(values.real.dtype)
     texts = [f'"{quote_plus(value)}"' if isinstance(value, bytes) else str(value) for value in values[:WINDOW]]
-    dtype = _PREFIXES[binding] + _CORE_NAMES.get(seen.dtype, seen.dtype).upper() if binding in _PREFIXES else seen.dtype
+    dtype = output.dtype_prefix + _CORE_NAMES.get(seen.dtype, seen.dtype).upper() if output.dtype_prefix else seen.dtype
     return f"{dtype} {list(seen.shape)} [{', '.join(texts + ['...'] * (values.size > WINDOW))}]"
 
 
@@ -84,7 +84,7 @@ def parse(text: str, like: Seen) -> Seen:
 def _array(text: str, like: Array) -> Array:
     dtype, shape = like.dtype, like.shape
     if tensor := _TENSOR.fullmatch(text):
-        name = re.sub(r"^(dt|tf)_", "", tensor[1].lower())
+        name = re.sub(r"^[A-Z]+_", "", tensor[1]).lower()
         # NumPy has no quantized types of its own.
         dtype = dtype if dtype == f"q{name}" else _DTYPES.get(name, name)
         shape, text = tuple(map(int, re.findall(r"\d+", tensor[2]))), tensor[3]
@@ -94,7 +94,7 @@ def _array(text: str, like: Array) -> Array:
     kind = numpy_dtype(dtype)
     tokens = re.findall(r"[^\s,\[\]()]+", text.lower().replace("true", "1").replace("false", "0"))
     if kind.kind in "biu":
-        # Java's bytes and shorts are signed.
+        # Not every language has unsigned types.
         values = np.array([int(token) % (1 << 64) for token in tokens], np.uint64).astype(kind)
     elif kind.kind == "c" and "j" not in text:
         values = np.array(list(map(float, tokens))).view(complex).astype(kind)

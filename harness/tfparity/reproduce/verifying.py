@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from tfparity.bindings import BINDINGS
 from tfparity.judge.showing import words
 from tfparity.judge.verdict import ERROR, judge
 from tfparity.program import Failure, Seen
@@ -14,7 +15,7 @@ from tfparity.reproduce.printing.tree import NO_ERROR
 from tfparity.reproduce.processes import Ran
 from tfparity.worker.recording.events import Show
 
-_UNCAUGHT = ("Unhandled exception.", 'Exception in thread "main"', "Traceback (most recent call last)")
+_UNCAUGHT = [binding.output.uncaught for binding in BINDINGS.values()]
 
 
 class Conclusion(Struct, frozen=True):
@@ -28,7 +29,7 @@ def examine(failing: Failing, shows: Mapping[str, Show], ran: Ran) -> Conclusion
     if failing.fatal:
         # A runtime that catches a fault in native code leaves by a signal of its own choice.
         crashed = ran.signal or failing.outcome.detail == f"exit status {ran.status}"
-        # .NET aborts on an exception that nobody catches, and Java leaves with a status.
+        # An exception that nobody catches makes some runtimes abort, which is not that crash.
         uncaught = any(text in ran.stderr and text not in failing.outcome.log for text in _UNCAUGHT)
         if ran.timed_out if failing.outcome.status == "timeout" else crashed and not uncaught:
             return Conclusion("shown")

@@ -1,6 +1,6 @@
 """TensorFlow.NET."""
 
-from tfparity.bindings.record import Binding
+from tfparity.bindings.record import Binding, Output
 
 BINDING = Binding(
     name="dotnet",
@@ -13,4 +13,12 @@ BINDING = Binding(
     default="0.150.0",
     gpu_cores={"0.150.0": "2.11.1"},
     own_verbs=("gradients.of", "control.cond", "control.loop", "functions.call", "graphs.mutate"),
+    output=Output(uncaught="Unhandled exception.", dtype_prefix="TF_", complex_as_pairs=True),
+    fuzzed=(
+        ("dotnet-repeated-fetch", {"graph", "observed-twice"}),
+        # Every read of a variable is the same node.
+        ("dotnet-repeated-fetch", {"graph", "read-twice"}),
+        ("dotnet-shared-strings-freed", {"string", "collect"}),
+        ("dotnet-string-matrix-constant", {"graph", "string", "copy"}),
+    ),
 )

@@ -46,6 +46,12 @@ def install(spec: Spec, gpu: bool) -> Install:
     return Install(spec, built.version, sys.executable, built.fingerprint, built.folder, environment, settings)
 
 
+def prefetch() -> None:
+    from tfparity.bindings.dotnet import sdk
+
+    sdk.find()
+
+
 def _project_files() -> list[Path]:
     return sorted(project("dotnet").glob("*.cs*"))
 

@@ -1,6 +1,6 @@
 """tensorflow-java."""
 
-from tfparity.bindings.record import Binding
+from tfparity.bindings.record import Binding, Output
 
 BINDING = Binding(
     name="java",
@@ -20,4 +20,12 @@ BINDING = Binding(
     },
     default="1.1.0",
     own_verbs=("functions.call",),
+    output=Output(
+        uncaught='Exception in thread "main"', caught_signal=r"(?m)^#  (SIG\w+) \(0x\w+\) at pc=", dtype_prefix="DT_"
+    ),
+    fuzzed=(
+        ("java-repeated-fetch", {"graph", "observed-twice"}),
+        ("java-gradients-reduction-int64-axis", {"gradient", "int64-axis"}),
+        ("java-tensors-session-fetch-again", {"string", "closed-result"}),
+    ),
 )

@@ -83,8 +83,8 @@ def _resolved(version: str, gpu: bool) -> list[str]:
     return store.entry(f"jars/{version}{'-gpu' if gpu else ''}", _pom(), list[str], build, revision)
 
 
-def junit() -> list[str]:
-    """What the seed test needs beside a folder of jars."""
+def prefetch() -> list[str]:
+    """JUnit, which the seed test needs beside a folder of jars."""
 
     def build(folder: Path) -> list[str]:
         from tfparity.bindings.java import maven
@@ -114,7 +114,7 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
             raise UsageError(f"Java cannot have {path} on its class path, because of the '{os.pathsep}' in it")
     version, members = _inspect(spec, jars)
     if "org/junit/jupiter/api/Test.class" not in members:
-        jars = [*jars, *junit()]
+        jars = [*jars, *prefetch()]
     home = jdk.java_home()
     tests = "java-0.3" if numbers(version) < (0, 4) else "java"
     seed = project("java") / "src/test" / tests / "tfparity/MutableVariablesTest.java"

@@ -78,7 +78,7 @@ class Printer:
             raise Inexpressible(f"{len(missing)} of its values come from calls that were not recorded")
         declarations = [text for value in sorted(self.escaping) for text in self.declare_outside(lines[value])]
         body = [*declarations, *self.statements(self.tree.main)]
-        # All but printable ASCII is escaped, so nothing can end a comment. A split escape would trip javac.
+        # All but printable ASCII is escaped, so nothing can end a comment. A compiler may trip on a split escape.
         said = (line for text in script.comments for line in textwrap.wrap(text, WIDTH, max_lines=2))
         comments = [f"{self.comment} {line.encode('unicode_escape').decode()}" for line in said]
         return "".join(f"{wrapped.rstrip()}\n" for line in self.whole(comments, body) for wrapped in self._wrap(line))
@@ -143,7 +143,7 @@ class Printer:
         return [self.names[each.value] for each in block.parameters]
 
     def arrow_function(self, block: Block, arrow: str, error: str) -> tuple[str, list[str] | None]:
-        """A callback in Java or C#: its head and its statements, or all of it when it is one expression."""
+        """A callback in a language with braces: its head and its statements, or all of it when it is one expression."""
         names = self.parameters(block)
         head = f"{names[0]} {arrow}" if len(names) == 1 else f"({', '.join(names)}) {arrow}"
         lines = self.statements(block)

@@ -17,7 +17,7 @@ class Style(Struct, frozen=True):
     tidy: bool
     """Otherwise every call is kept, each on a line of its own, and nothing is closed that the driver did not close."""
     exact: bool
-    """Leaves nothing to inference: in Java every value is cast to its class, and in C# names are written in full."""
+    """Leaves nothing to inference: values are cast to their classes, or names are written in full."""
 
 
 def tidy(tree: Tree, style: Style, finished: bool) -> None:
