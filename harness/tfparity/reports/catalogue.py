@@ -6,7 +6,6 @@ from tfparity.reports import outline
 from tfparity.reports.markdown import document, table, text
 from tfparity.reports.privacy import scrub
 from tfparity.reports.summary import coverage_table, upstream_link
-from tfparity.reports.templates import product_name
 from tfparity.results.records import FAILING, Finding, Run, TargetInfo
 
 _INTRODUCTION = (
@@ -43,7 +42,7 @@ def catalogue(run: Run) -> str:
 
 
 def _name(target: TargetInfo) -> str:
-    return text(f"{product_name(target)} (core {target.core}, {target.device})")
+    return text(f"{outline.product_name(target)} (core {target.core}, {target.device})")
 
 
 def _section(target: TargetInfo, findings: list[Finding]) -> str:

@@ -6,7 +6,8 @@ from typing import get_args
 
 from msgspec import Struct
 
-from tfparity.results.records import FAILING, Finding, Layer, Run, Verdict
+from tfparity.bindings import BINDINGS
+from tfparity.results.records import FAILING, Finding, Layer, Run, TargetInfo, Verdict
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 PARTIAL = "Partial: this run was interrupted or is still going on. What it did not reach is missing here."
@@ -103,6 +104,11 @@ def coverage_rows(run: Run) -> list[list[str]]:
         [c.target, c.subject, *(f"{len(names):,}" for names in (c.compared, c.unsupported, c.not_covered))]
         for c in run.coverage
     ]
+
+
+def product_name(target: TargetInfo) -> str:
+    """For strangers, in place of its id, which for an own build holds a path."""
+    return f"{BINDINGS[target.binding].product if target.binding in BINDINGS else target.binding} {target.version}"
 
 
 def upstream_url(upstream: str) -> str | None:
