@@ -6,8 +6,12 @@ import re
 from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
+from typing import Literal
 
 from msgspec import Struct
+
+Ability = Literal["eager-variables", "eager-string-lists", "fetch-by-op-name", "fetch-by-handle", "tensor-sizes"]
+"""What a case may need and not every binding has. `docs/suites/README.md` explains each."""
 
 
 def numbers(version: str) -> tuple[int, ...]:
@@ -44,6 +48,7 @@ class Binding(Struct, frozen=True, kw_only=True):
     """Whether the unlisted patches of a listed series exist too."""
     gpu_cores: dict[str, str] = {}
     """The releases whose native package for GPUs holds another core, with that core."""
+    abilities: tuple[Ability, ...] = ()
     own_verbs: tuple[str, ...] = ()
     """What it implements itself, so that the C API is no witness of it."""
     output: Output

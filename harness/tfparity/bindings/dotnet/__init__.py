@@ -12,6 +12,7 @@ BINDING = Binding(
     releases={"0.150.0": "2.15.0"},
     default="0.150.0",
     gpu_cores={"0.150.0": "2.11.1"},
+    abilities=("eager-variables", "eager-string-lists"),
     own_verbs=("gradients.of", "control.cond", "control.loop", "functions.call", "graphs.mutate"),
     output=Output(uncaught="Unhandled exception.", dtype_prefix="TF_", complex_as_pairs=True),
     fuzzed=(

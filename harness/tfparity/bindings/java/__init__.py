@@ -19,6 +19,8 @@ BINDING = Binding(
         "1.1.0": "2.18.0",
     },
     default="1.1.0",
+    # Its eager builder takes the second string of a list from stray memory; a list of one shows that fault steadily.
+    abilities=("fetch-by-op-name", "fetch-by-handle", "tensor-sizes"),
     own_verbs=("functions.call",),
     output=Output(
         uncaught='Exception in thread "main"', caught_signal=r"(?m)^#  (SIG\w+) \(0x\w+\) at pc=", dtype_prefix="DT_"

@@ -4,8 +4,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from tfparity.bindings.record import Ability
 from tfparity.cases import Scenario, Value
 from tfparity.program import Array
+from tfparity.suites.needs import having
 from tfparity.suites.ops._builder import Builder, Leaf
 from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Catalogue
@@ -50,10 +52,11 @@ def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scena
     if cause := next(filter(None, (shared_cause(*entry, eager) for entry in made)), None):
         t.cause, t.title = cause.name, cause.title
         t.fresh = cause.corrupts and not use.call.valid
-    # Java has no eager variable, only its handle. And its eager builder takes the second string of a list from stray
-    # memory, with another outcome in each run; a list of one shows that fault steadily.
-    if mode == "eager-variable" or (eager and any(lists_several_strings(*entry) for entry in made)):
-        t.bindings = ("python", "dotnet")
+    needs: list[Ability] = ["eager-variables"] if mode == "eager-variable" else []
+    if eager and any(lists_several_strings(*entry) for entry in made):
+        needs.append("eager-string-lists")
+    if needs:
+        t.bindings = having(*needs)
     return t
 
 

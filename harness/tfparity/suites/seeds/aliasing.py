@@ -25,7 +25,7 @@ def the_reporters_test(t: Scenario) -> None:
         t.close(fetched)
         return {"initial": initial, "after": session.fetch(output, {given: ONES})}
 
-    numbers = t.by_binding(java=lambda: t.step("entries.seed_test"), others=in_steps)
+    numbers = t.by_binding(java=lambda: t.step("entries.seed_test"), capi=in_steps, others=in_steps)
     initial = t.observe("initial", numbers["initial"])
     t.expect_equal(t.observe("after", numbers["after"]), initial)
 

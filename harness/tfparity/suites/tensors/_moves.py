@@ -23,9 +23,9 @@ def as_carried(route: Route, array: Array) -> Array:
     return converted(array, "float32") if array.dtype in HALVES and not route.raw else array
 
 
-def on(t: Scenario, binding: str, work: Callable[[], Any], right: Array) -> Value:
-    """`work` on its own binding. The reference and the C API show that the right result can be made and read."""
-    return t.by_binding(**{binding: work, "others": lambda: t.constant(right)})
+def on(t: Scenario, binding: str, work: Callable[[], Any]) -> Value:
+    """`work` on its own binding alone. No other has that route, so NumPy's answer is the only yardstick."""
+    return t.by_binding(**{binding: work})
 
 
 def expect_unchanged(t: Scenario, name: str, value: Value, right: Array, raw: bool = True) -> Variant:

@@ -2,7 +2,6 @@
 
 import functools
 
-from tfparity.bindings import BINDINGS
 from tfparity.cases import Graph, Scenario, Value, case
 
 # `a/x` is x in a scope a, entered anew each time.
@@ -24,9 +23,9 @@ def _node(t: Scenario, path: str, number: int) -> Value:
     scope, nested, rest = path.partition("/")
     if nested:
         return t.step("routes.scope", scope, t.block(functools.partial(_node, t, rest, number)))
-    # Only a binding makes names unique, so the C API is no witness.
+    # Only a binding makes names unique, so the C API is no witness: a choice among no bodies is `unsupported`.
     build = functools.partial(t.step, "ops.call", "Neg", [t.constant(-number)], {}, path)
-    return t.by_binding(**dict.fromkeys(BINDINGS, build))[0]
+    return t.by_binding(capi=t.by_binding, others=build)[0]
 
 
 @case(

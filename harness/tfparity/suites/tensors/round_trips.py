@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from tfparity.cases import Case, Context, Scenario, Value, Variant, case
 from tfparity.cases.arrays import to_array
 from tfparity.cases.expectations import Observation
+from tfparity.suites.needs import given
 from tfparity.suites.tensors._moves import expect_unchanged
 from tfparity.suites.tensors._route import PLAIN, QUANTIZED, Route
 from tfparity.suites.tensors._samples import counting, samples
@@ -41,12 +42,12 @@ def data_past_the_size_of_any_chunk_arrives_whole(t: Scenario, mode: str, dtype:
     vary={"content": {"number": 1.0, "string": b"text"}},
     title="A tensor made as the first TensorFlow call of a process is not like later ones",
     cause="first-call",
+    handwritten=True,
 )
 def a_tensor_can_be_the_first_thing_that_a_process_makes(t: Scenario, content: object) -> None:
     def size(label: str, tensor: Value) -> Observation:
-        return t.observe(
-            label, t.by_binding(java=lambda: t.step("routes.size", tensor), others=lambda: None), compare=False
-        )
+        measured = given("tensor-sizes", lambda: t.step("routes.size", tensor))
+        return t.observe(label, t.by_binding(**measured, others=lambda: None), compare=False)
 
     t.fresh = True
     first = t.host(content)

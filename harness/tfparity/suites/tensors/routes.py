@@ -44,9 +44,7 @@ def _each(route: Route) -> Iterator[tuple[str, Array]]:
 
 
 def _putting(t: Scenario, binding: str, route: Route, given: Array, right: Array) -> Value:
-    plain = t.constant if route.operand else t.host
-    routed = {binding: lambda: t.step("routes.put", route.name, given, right.dtype)}
-    return t.by_binding(**routed, others=lambda: plain(right))
+    return on(t, binding, lambda: t.step("routes.put", route.name, given, right.dtype))
 
 
 def _put(binding: str, route: Route) -> Iterator[Variant]:
@@ -68,7 +66,7 @@ def _operand(binding: str, route: Route) -> Iterator[Variant]:
             return t.op("Identity", t.step("routes.put", route.name, array, array.dtype))
 
         t = Scenario()
-        return expect_unchanged(t, name, on(t, binding, work, array), array)
+        return expect_unchanged(t, name, on(t, binding, work), array)
 
     return (variant(name, array) for name, array in _each(route) if name in ("float32/rank0", "float32/rank2"))
 
@@ -78,7 +76,7 @@ def _short(binding: str, route: Route) -> Iterator[Variant]:
     t, five = Scenario(), to_array(counting("float32", (5,)))
     routed = functools.partial(t.step, "routes.put", route.name, structs.replace(five, shape=(2, 3)), five.dtype)
     with t.attempt("making") as making:
-        t.by_binding(**{binding: routed}, others=lambda: t.op("Reshape", five, [2, 3]))
+        on(t, binding, routed)
     t.expect_refused(making)
     yield t.variant(five.dtype)
 
@@ -95,7 +93,7 @@ def _take(binding: str, route: Route) -> Iterator[Variant]:
     for name, array in _each(route):
         t, right = Scenario(), as_carried(route, array)
         source = t.constant(array) if route.operand else t.host(array)
-        taken = on(t, binding, functools.partial(t.step, "routes.take", route.name, source, array.dtype), right)
+        taken = on(t, binding, functools.partial(t.step, "routes.take", route.name, source, array.dtype))
         yield expect_unchanged(t, name, taken, right, route.raw)
 
 
@@ -107,7 +105,7 @@ def _allocations(binding: str, route: Route) -> Iterator[tuple[str, Scenario, Va
             # Freed memory of the same size, so that an allocation which is not cleared shows it.
             t.close(t.host(array))
             allocate = functools.partial(t.step, "routes.allocate", route.name, array.dtype, array.shape)
-            yield name, t, on(t, binding, allocate, right), right
+            yield name, t, on(t, binding, allocate), right
 
 
 def _zeros(binding: str, route: Route) -> Iterator[Variant]:
@@ -131,4 +129,4 @@ def _call(binding: str, ways: tuple[str, ...]) -> Iterator[Variant]:
             x = t.placeholder("float32", [2, 2], "x")
             last = t.outputs("Unpack", t.op("Neg", x), num=2)[1]
         call = functools.partial(t.step, "routes.call", way, g.session(), x, t.host([[1.0, 2.0], [3.0, 4.0]]), last)
-        yield expect_unchanged(t, way, on(t, binding, call, right), right)
+        yield expect_unchanged(t, way, on(t, binding, call), right)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Graph, Outputs, Scenario, Value, case
+from tfparity.suites.needs import given, having
 
 FORMS = ("object", "tensor-name", "op-name")
 KINDS = ("ref", "resource")
@@ -16,9 +17,10 @@ def _named(t: Scenario, name: str, op: str, *inputs: Any, **attributes: Any) -> 
 
 
 def _refer(t: Scenario, form: str, node: Value, name: str) -> Value | str:
-    """Only Java takes an op's name for its first output; Python runs the op and returns None."""
+    """Not every binding takes an op's name for its first output: Python runs the op and returns None."""
     if form == "op-name":
-        return t.by_binding(java=lambda: name, others=lambda: f"{name}:0")
+        first_output = dict.fromkeys(("capi", "others"), lambda: f"{name}:0")
+        return t.by_binding(**given("fetch-by-op-name", lambda: name), **first_output)
     return node if form == "object" else f"{name}:0"
 
 
@@ -121,10 +123,10 @@ def any_node_can_be_fed_for_one_run(t: Scenario, fed: str) -> None:
 def closing_a_result_leaves_its_source_alone(t: Scenario, source: str, content: list[Any]) -> None:
     held = t.host(content)
     with t.graph() as g:
-        given = t.read(t.variable(content)) if source == "variable" else t.constant(content)
+        origin = t.read(t.variable(content)) if source == "variable" else t.constant(content)
         # The core refuses to fetch what is fed.
-        node = t.op("Identity", given)
-    session, feeds = g.session(), {given: held} if source == "feed" else None
+        node = t.op("Identity", origin)
+    session, feeds = g.session(), {origin: held} if source == "feed" else None
     with t.repeat(3):
         t.close(session.fetch(node, feeds))
     t.expect_equal(t.observe("again", session.fetch(node, feeds)), content)
@@ -149,17 +151,19 @@ def fetching_a_variable_gives_its_value(t: Scenario, kind: str, read: str) -> No
     vary={"form": FORMS},
     title="A resource variable cannot be fetched",
     upstream="tensorflow/java#260",
-    bindings=("java",),
+    bindings=having("fetch-by-handle"),
 )
 def fetching_a_handle_that_is_read_first_gives_its_value(t: Scenario, form: str) -> None:
-    """In Java the handle is the variable; elsewhere a variable object stands for its read."""
+    """A binding that takes the handle for the variable fetches its read, as the reference and the C API do here."""
     with t.graph() as g:
         handle = _named(t, "v", "VarHandleOp", dtype="float32", shape=[], shared_name="v")[0]
         read = t.op("ReadVariableOp", handle, dtype="float32")
         assign = t.outputs("AssignVariableOp", handle, 7.5)
     session = g.session()
     session.run(targets=[assign])
-    variable = t.by_binding(java=lambda: _refer(t, form, handle, "v"), others=lambda: read)
+    variable = t.by_binding(
+        **given("fetch-by-handle", lambda: _refer(t, form, handle, "v")), capi=lambda: read, others=lambda: read
+    )
     t.expect_equal(t.observe("value", session.fetch(variable)), 7.5)
 
 

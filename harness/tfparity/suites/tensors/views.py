@@ -100,7 +100,7 @@ def _read(binding: str, table: Table, route: Route, thorough: bool) -> Iterator[
 
         t, whole = Scenario(), counting(dtype, SHAPE)
         right = as_carried(route, to_array(_select(table, chain, whole), dtype))
-        return expect_unchanged(t, _name(dtype, chain), on(t, binding, work, right), right)
+        return expect_unchanged(t, _name(dtype, chain), on(t, binding, work), right)
 
     for dtype in route.dtypes:
         chains = [[["range", "step"]], [["at"]]]
@@ -120,7 +120,7 @@ def _write(binding: str, table: Table) -> Iterator[Variant]:
         part = _select(table, chain, whole)
         part[...] = written = counting(dtype, (2, *part.shape))[1, ...]
         right = to_array(whole, dtype)
-        return expect_unchanged(t, _name(dtype, chain), on(t, binding, work, right), right)
+        return expect_unchanged(t, _name(dtype, chain), on(t, binding, work), right)
 
     yield from (variant("int32", chain) for chain in _layouts())
     for dtype in ("float32", "float64", "int64", "uint8", "bool"):
