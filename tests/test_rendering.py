@@ -133,7 +133,8 @@ def test_junit_fails_what_fails_the_run_and_passes_only_matches(tmp_path):
         **dict.fromkeys(("ops/fresh", "seeds/mended"), "failure"),
         **dict.fromkeys(("seeds/ours", "java@0.3.1/gpu"), "error"),
     }
-    assert [root.getroot().get(count) for count in ("tests", "failures", "errors", "skipped")] == ["9", "2", "2", "4"]
+    assert root.getroot().attrib == {"name": "tfparity", "tests": "9", "failures": "2", "errors": "2"}
+    assert sum(int(suite.get("skipped")) for suite in root.iter("testsuite")) == 4
 
 
 def test_the_summary_of_a_very_bad_run_fits_a_comment(tmp_path):

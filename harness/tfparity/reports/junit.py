@@ -49,7 +49,9 @@ def write(out: IO[str], run: Run, results: Iterable[Result]) -> None:
 
 def _opening(element: str, name: str, counts: Iterable[Counter[str]]) -> str:
     n = sum(counts, Counter[str]())
-    totals = f'tests="{n.total()}" failures="{n["failure"]}" errors="{n["error"]}" skipped="{n["skipped"]}"'
+    totals = f'tests="{n.total()}" failures="{n["failure"]}" errors="{n["error"]}"'
+    if element == "testsuite":  # junit-10.xsd gives the root no such count.
+        totals += f' skipped="{n["skipped"]}"'
     return f"<{element} name={quoteattr(published(name))} {totals}>"
 
 
