@@ -30,6 +30,7 @@ def test_a_java_finding_fills_that_projects_template(tmp_path):
         "# A sum is wrong",
         "**System information**",
         "tensorflow-java 1.1.0, core 2.18.0",
+        "Java command line flags: \\-Xrs",
         "**Describe the current behavior**",
         "actual:   float32 [2] = 1.0, 9.0",
         "**Describe the expected behavior**",
@@ -54,6 +55,14 @@ def test_a_dotnet_finding_fills_that_projects_form(tmp_path):
         "### Known Workarounds",
         "### Configuration and Other Information",
     ]
+
+
+def test_the_fields_that_tensorflows_form_shows_as_code_hold_no_markdown(tmp_path):
+    store(tmp_path, [result("ops/a", "crash", layer="core", log="F kernel.cc: odd")], FILES)
+    fields = dict(part.split("\n\n", 1) for part in written(tmp_path, "java-a")[1].split("\n### ")[1:])
+    assert fields["Standalone code to reproduce the issue"] == f"```java\n{FILES['Repro.java']}\n```\n"
+    assert fields["Relevant log output"] == "```text\nF kernel.cc: odd\n```\n"
+    assert FILES["pom.xml"] in fields["Current behavior?"]
 
 
 @pytest.mark.parametrize(

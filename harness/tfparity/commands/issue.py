@@ -17,6 +17,7 @@ def command(
     to: Annotated[Literal["binding", "core"] | None, typer.Option("--to", help=_TO)] = None,
 ) -> None:
     """Print a finding as a bug report in its upstream's template. Nothing is posted."""
+    from tfparity.bindings import REFERENCE
     from tfparity.reports.issue import choose, issue
     from tfparity.reports.stored import checked_run
     from tfparity.results.folder import read_results
@@ -25,3 +26,5 @@ def command(
     repository, report = issue(folder, run, choose(run, finding, target), read_results(folder), to)
     print(report, end="")
     print(f"Read it through, then file it at https://github.com/{repository}/issues", file=sys.stderr)
+    if repository == REFERENCE.repository:
+        print("That form shows its last two fields as code: paste them without their fences.", file=sys.stderr)
