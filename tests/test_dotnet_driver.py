@@ -135,14 +135,11 @@ def test_a_missing_gradient_is_a_gap(run, mode):
     assert run(t).detail == "no gradient is registered for Elu"
 
 
-def test_what_is_wrapped_and_what_is_differentiable_are_listed(run):
+def test_what_is_wrapped_is_listed(run):
     t = Scenario()
     t.observe("ops", t.step("ops.exposed"))
-    t.observe("gradients", t.step("gradients.registered"))
-    ops, gradients = (set(names.split()) for names in run(t).seen.values())
+    ops = set(run(t).seen["ops"].split())
     assert {"AddV2", "Add", "RFFT2D", "TopKV2"} <= ops
-    assert "MatMul" in gradients
-    assert "Elu" not in gradients
 
 
 def test_a_tape_inside_a_tape_gives_a_second_derivative(run):

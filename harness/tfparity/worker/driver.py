@@ -1,17 +1,39 @@
 """What a binding's driver is.
 
-`driver.py` in `bindings/<binding>/driver` holds a `Driver` class. The host imports that module before it forks, so
-importing it may load Python packages but must start no runtime or thread. Every other module of the package holds
-verbs: the step `ops.call` is the function `call(driver, *arguments)` in its `ops.py`. `docs/drivers.md` lists them.
+`verbs.py` in `bindings/<binding>/driver` names its `Driver` class and lists its modules of verbs as `VERBS`. The host
+imports them all before it forks, so importing them may load Python packages but must start no runtime or thread.
 """
 
 import re
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from tfparity.program import Array, Failure, Lack, Opaque
+from tfparity.verbs import Result
 
 NO_KERNEL = re.compile("No OpKernel was registered|Could not find device for node|No registered '|no supported kernel")
 """How the core words a missing kernel."""
+
+
+class Foreign:
+    """An object of the binding, behind its bridge. mypy knows only that it is no value of ours, such as a `str`."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> "Foreign": ...
+        def __setattr__(self, name: str, value: object) -> None: ...
+        def __call__(self, *arguments: object, **keywords: object) -> "Foreign": ...
+        def __getitem__(self, key: object) -> "Foreign": ...
+        def __setitem__(self, key: object, value: object) -> None: ...
+        def __eq__(self, other: object) -> bool: ...
+        def __int__(self) -> int: ...
+        def __iter__(self) -> Iterator["Foreign"]: ...
+        def __enter__(self) -> "Foreign": ...
+        def __exit__(self, *error: object) -> None: ...
+
+
+named: Callable[[object, str], Foreign] = getattr
+"""A member of such an object, by a name that is known only at run time."""
 
 
 class Driver(Protocol):
@@ -23,6 +45,21 @@ class Driver(Protocol):
 
     def finish(self) -> bool:
         """Frees what the program made, and tells whether this process can be trusted with another."""
+
+
+def failure(kind: str, message: str, accident: bool, origin: str = "") -> Failure:
+    return Failure(
+        "no-kernel" if NO_KERNEL.search(message) else "broke" if accident else "refused", kind, message, origin
+    )
+
+
+def listed(outputs: Result | list[Result]) -> list[Result]:
+    return outputs if isinstance(outputs, list) else [outputs]
+
+
+def absent(*arguments: Any, **keywords: Any) -> NoReturn:
+    """Stands for a verb that a driver leaves out of a module, because no case asks it of that binding."""
+    raise NotImplementedError
 
 
 class Unsupported(Exception):

@@ -45,7 +45,7 @@ def _host(target: Target) -> None:
     control.connect(CONTROL_SOCKET)
     # Importing TensorFlow makes millions of objects and no garbage.
     gc.disable()
-    module = importlib.import_module(f"tfparity.bindings.{target.driver}.driver.driver")
+    module = importlib.import_module(f"tfparity.bindings.{target.driver}.driver.verbs")
     if target.library:
         ctypes.CDLL(target.library)
     gc.freeze()

@@ -2,13 +2,13 @@
 
 import functools
 import importlib
-import importlib.util
 import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import structs
 
+from tfparity.bindings import WITNESS
 from tfparity.program import (
     Argument,
     Array,
@@ -26,7 +26,8 @@ from tfparity.program import (
     Step,
 )
 from tfparity.target import Target
-from tfparity.worker.driver import Driver, Refusal, Unsupported
+from tfparity.verbs import SHARED
+from tfparity.worker.driver import Driver, Refusal, Unsupported, absent
 
 _PLAIN = frozenset({Array, Failure, Opaque, str, int, float, bool, type(None)})
 _NO_STEP = Step("", (), 0)
@@ -116,13 +117,14 @@ class Interpreter:
 @functools.cache
 def _verb(driver: str, name: str) -> tuple[Callable[..., Any], bool]:
     """The verb's function, and whether it is one that all bindings share."""
-    module, function = name.rsplit(".", 1)
-    shared = importlib.util.find_spec(f"tfparity.worker.verbs.{module.split('.')[0]}") is not None
-    package = "tfparity.worker.verbs" if shared else f"tfparity.bindings.{driver}.driver"
-    try:
-        return getattr(importlib.import_module(f"{package}.{module}"), function), shared
-    except (ModuleNotFoundError, AttributeError):
-        # The C API has no hand-written layer to mirror; in a binding's driver a missing verb is our gap.
-        if driver == "capi":
-            raise Unsupported(f"the C API has no counterpart of {name}") from None
-        raise
+    family, _, function = name.rpartition(".")
+    verbs = importlib.import_module(f"tfparity.bindings.{driver}.driver.verbs").VERBS
+    field = family.replace(".", "_")
+    if not hasattr(verbs, field):
+        return getattr(importlib.import_module(f"{SHARED}.{family}"), function), True
+    if (verb := getattr(getattr(verbs, field), function, absent)) is not absent:
+        return verb, False
+    # The C API has no hand-written layer to mirror; in a binding's driver a missing verb is our gap.
+    if driver == WITNESS:
+        raise Unsupported(f"the C API has no counterpart of {name}")
+    raise LookupError(f"the {driver} driver has no verb {name}")

@@ -7,9 +7,10 @@ a proxy, and so does every call on a proxy. Code that only inspects a host objec
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
+    from tfparity.worker.driver import Foreign
     from tfparity.worker.recording.recorder import Recorder
 
 _recorder: Recorder | None = None
@@ -24,15 +25,15 @@ def start(language: str, emit: Callable[[bytes], None]) -> Recorder:
     return _recorder
 
 
-def expose(value: Any, path: str) -> Any:
+def expose(value: object, path: str) -> Foreign:
     """A root of the binding's API, such as a module or a class, under the name that its users write."""
-    return value if _recorder is None else _recorder.expose(value, path)
+    return cast("Foreign", value if _recorder is None else _recorder.expose(value, path))
 
 
-def adopt(value: Any) -> Any:
+def adopt(value: object) -> Foreign:
     """A host array that the driver made by itself and will read or write later, so that this is recorded too."""
-    return value if _recorder is None else _recorder.adopt(value)
+    return cast("Foreign", value if _recorder is None else _recorder.adopt(value))
 
 
-def raw(value: Any) -> Any:
+def raw(value: object) -> Any:
     return value if _recorder is None else _recorder.inspect(value)

@@ -10,7 +10,7 @@ from tfparity.locations import project
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name
-from tfparity.worker.recording.quoting import csharp_text
+from tfparity.worker.recording.quoting import quoted
 
 _PROJECT = """\
 <Project Sdk="Microsoft.NET.Sdk">
@@ -82,7 +82,7 @@ class Language(Printer):
         return [f"{text};" if line.role == "effect" or (text.endswith(")") and not line.loose) else f"_ = {text};"]
 
     def printing(self, caption: str, code: Code = ()) -> list[str]:
-        return [f"Console.WriteLine({csharp_text(caption)}{f' + {BREAK}{self.expression(code)}' if code else ''});"]
+        return [f"Console.WriteLine({quoted(caption)}{f' + {BREAK}{self.expression(code)}' if code else ''});"]
 
     def reporting(self, lines: list[str], caption: str) -> list[str]:
         return [

@@ -8,7 +8,7 @@ from tfparity.bindings.record import numbers
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Item, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name, Use
-from tfparity.worker.recording.quoting import java_text
+from tfparity.worker.recording.quoting import quoted
 
 _POM = """\
 <project xmlns="http://maven.apache.org/POM/4.0.0">
@@ -105,7 +105,9 @@ class Language(Printer):
         return [opening, *self.indented(self.statements(block, rest)), "}"]
 
     def printing(self, caption: str, code: Code = ()) -> list[str]:
-        return [f"System.out.println({java_text(caption)}{f' + {BREAK}{self.expression(code)}' if code else ''});"]
+        return [
+            f"System.out.println({quoted(caption, octal=True)}{f' + {BREAK}{self.expression(code)}' if code else ''});"
+        ]
 
     def reporting(self, lines: list[str], caption: str) -> list[str]:
         report = [*self.printing(caption, ("error",)), "error.printStackTrace();"]

@@ -64,7 +64,7 @@ def _variant(entry: Survey, mode: str) -> Variant:
     t = Scenario()
     t.tolerance = _COARSE if any(array.dtype.endswith("16") for array in entry.outputs.values()) else TOLERANCE
     t.cause, t.title = shared_cause(entry.function)
-    with t.within("yardstick.if_python_can"):
+    with t.within("flow.if_able", "python"):
         found = entry.function.gradients(t, mode, entry.outputs)
         for index, (pythons, slope, settled) in enumerate(
             zip(entry.gradients, entry.slopes, entry.settled, strict=True)

@@ -16,12 +16,14 @@ def new(run: Interpreter) -> str:
 
 
 def pack(run: Interpreter, folder: str) -> Array:
+    """The folder's content."""
     files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
     cells = tuple(cell for file in files for cell in (bytes(file.relative_to(folder)), file.read_bytes()))
     return Array("string", (len(files), 2), strings=cells)
 
 
 def unpack(run: Interpreter, content: Array) -> str:
+    """A new folder with that content."""
     folder = Path(new(run))
     for name, data in zip(content.strings[::2], content.strings[1::2], strict=True):
         file = (folder / name.decode()).resolve()

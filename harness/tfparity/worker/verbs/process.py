@@ -20,6 +20,11 @@ def library(run: Interpreter) -> str | None:
 
 
 def resident_bytes(run: Interpreter) -> int:
+    """The resident size, once free memory has been given back."""
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
+    return resident()
+
+
+def resident() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

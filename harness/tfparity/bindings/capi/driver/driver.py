@@ -11,7 +11,7 @@ from msgspec import Struct
 from tfparity.bindings.capi.driver.library import DTYPE_NAMES, Library, Output, Pointer, StatusError
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
-from tfparity.worker.driver import NO_KERNEL
+from tfparity.worker.driver import failure
 
 INTERNAL = 13
 STRING_BYTES = 24
@@ -27,11 +27,15 @@ class Handle(Pointer):
 
 class Graph(Struct):
     pointer: Pointer
-    initializers: list[Pointer] = []
+    initializers: list[Any] = []
+
+
+Operand = Output | Handle
+Session = tuple[Pointer, Graph]
 
 
 class Variable(Struct, frozen=True):
-    node: Any
+    node: Operand
     dtype: str
     is_ref: bool
 
@@ -60,7 +64,7 @@ class Driver:
         self.opened.callback(self.c.TFE_DeleteTensorHandle, handle := Handle(pointer.value))
         return handle
 
-    def read(self, value: Any) -> Array | Opaque | str:
+    def read(self, value: object) -> Array | Opaque | str:
         if isinstance(value, Handle):
             if (dtype := DTYPE_NAMES[self.c.TFE_TensorHandleDataType(value)]) in HANDLES:
                 return HANDLES[dtype]
@@ -78,9 +82,7 @@ class Driver:
     def failure(self, error: Exception) -> Failure | None:
         if not isinstance(error, StatusError):
             return None
-        if NO_KERNEL.search(str(error)):
-            return Failure("no-kernel", f"status {error.code}", str(error))
-        return Failure("broke" if error.code == INTERNAL else "refused", f"status {error.code}", str(error))
+        return failure(f"status {error.code}", str(error), error.code == INTERNAL)
 
     def finish(self) -> bool:
         self.graph = None

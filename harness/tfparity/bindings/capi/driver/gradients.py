@@ -1,19 +1,16 @@
 """Gradients from the core's C++ registry."""
 
-from collections.abc import Callable
-from typing import Any
-
 from tfparity.bindings.capi.driver import ops
-from tfparity.bindings.capi.driver.driver import Driver
+from tfparity.bindings.capi.driver.driver import Driver, Operand
 from tfparity.bindings.capi.driver.library import Output, StatusError, array_of
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Outputs
+from tfparity.worker.driver import Unsupported, listed
 
 
-def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[Any] | None) -> list[Any]:
+def of(d: Driver, body: Outputs[Operand], inputs: list[Operand], upstream: list[Operand] | None) -> list[Operand]:
     if d.graph is None:
         raise Unsupported("no gradient: the C API has no tape", "gradient")
-    outputs = body(*inputs)
-    ys = outputs if isinstance(outputs, list) else [outputs]
+    ys: list[Operand] = listed(body(*inputs))
     found, seeds = (Output * len(inputs))(), upstream and array_of(Output, upstream)
     d.c.TF_AddGradients(
         d.graph.pointer, array_of(Output, ys), len(ys), array_of(Output, inputs), len(inputs), seeds, d.c.status, found
@@ -24,4 +21,4 @@ def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[An
         if "No gradient defined" not in str(error):
             raise
         raise Unsupported(f"no gradient: {error}", "gradient") from None
-    return [g if g.operation else ops.call(d, "ZerosLike", [x], {})[0] for x, g in zip(inputs, found, strict=True)]
+    return [g if g.operation else ops.first(d, "ZerosLike", [x], {}) for x, g in zip(inputs, found, strict=True)]

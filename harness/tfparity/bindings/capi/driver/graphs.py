@@ -1,11 +1,12 @@
 """Building graphs."""
 
 from collections.abc import Callable
-from typing import Any
 
 from tfparity.bindings.capi.driver import ops
-from tfparity.bindings.capi.driver.driver import Driver, Graph
+from tfparity.bindings.capi.driver.driver import Driver, Graph, Operand
 from tfparity.bindings.capi.driver.library import Output
+from tfparity.verbs import Result
+from tfparity.worker.driver import absent
 
 
 def new(d: Driver) -> Graph:
@@ -13,7 +14,7 @@ def new(d: Driver) -> Graph:
     return Graph(pointer)
 
 
-def build(d: Driver, graph: Graph, body: Callable[[], Any]) -> Any:
+def build(d: Driver, graph: Graph, body: Callable[[], Result]) -> Result:
     outer, d.graph = d.graph, graph
     try:
         return body()
@@ -21,11 +22,12 @@ def build(d: Driver, graph: Graph, body: Callable[[], Any]) -> Any:
         d.graph = outer
 
 
-def placeholder(d: Driver, dtype: str, shape: list[int] | None, name: str | None) -> Any:
-    return ops.call(d, "Placeholder", [], {"dtype": dtype, "shape": shape}, name)[0]
+def placeholder(d: Driver, dtype: str, shape: list[int] | None, name: str | None) -> Operand:
+    return ops.first(d, "Placeholder", [], {"dtype": dtype, "shape": shape}, name)
 
 
-def name(d: Driver, node: Output) -> str:
+def name(d: Driver, node: Operand) -> str:
+    assert isinstance(node, Output)
     node = d.renamed.get(node.operation.value, node)
     return f"{d.c.TF_OperationName(node.operation).decode()}:{node.index}"
 
@@ -37,3 +39,6 @@ def reimport(d: Driver, graph: Graph) -> Graph:
     d.c.checked("TF_GraphToGraphDef", graph.pointer, definition)
     d.c.checked("TF_GraphImportGraphDef", copy.pointer, definition, options)
     return copy
+
+
+mutate = absent

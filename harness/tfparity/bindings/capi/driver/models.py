@@ -3,10 +3,10 @@
 import ctypes
 import os
 
-from tfparity.bindings.capi.driver.driver import Driver, Graph
+from tfparity.bindings.capi.driver.driver import Driver, Graph, Session
 from tfparity.bindings.capi.driver.library import array_of
-from tfparity.bindings.capi.driver.sessions import Session
 from tfparity.program import Array
+from tfparity.worker.driver import absent
 
 
 class _Buffer(ctypes.Structure):
@@ -14,7 +14,6 @@ class _Buffer(ctypes.Structure):
 
 
 def load(d: Driver, path: str, tags: list[str]) -> Session:
-    """It outlasts the program, as a binding's loaded model does."""
     d.opened.callback(d.c.TF_DeleteSessionOptions, options := d.c.TF_NewSessionOptions())
     graph, names = d.c.TF_NewGraph(), array_of(ctypes.c_char_p, [tag.encode() for tag in tags])
     arguments = options, None, os.fsencode(path), names, len(tags), graph, None
@@ -25,7 +24,9 @@ session = load
 
 
 def registered(d: Driver) -> Array:
-    """A serialized `OpList`."""
     d.opened.callback(d.c.TF_DeleteBuffer, pointer := d.c.TF_GetAllOpList())
     buffer = _Buffer.from_address(pointer.value)
     return Array("uint8", (buffer.length,), ctypes.string_at(buffer.data, buffer.length))
+
+
+call = run = input_rank = input_size = describe = unknown_to = absent

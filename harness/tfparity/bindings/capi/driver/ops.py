@@ -6,23 +6,37 @@ from ctypes import c_char_p, c_float, c_int, c_int64, c_size_t, c_ubyte, c_void_
 from typing import Any
 
 from tfparity.bindings.capi.driver.buffers import allocate
-from tfparity.bindings.capi.driver.driver import Driver, Tensor, Variable
+from tfparity.bindings.capi.driver.driver import Driver, Operand, Tensor, Variable
 from tfparity.bindings.capi.driver.library import DTYPE_NAMES, DTYPES, Output, Pointer, array_of
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Inputs
+from tfparity.worker.driver import Unsupported, absent
 
 MAX_OUTPUTS = 1024
 _KINDS = ("String", "Int", "Float", "Bool", "Type", "Shape", "Tensor", "Placeholder", "Function")
 _SCALARS: dict[str, Any] = {"Int": c_int64, "Float": c_float, "Bool": c_ubyte, "Type": c_int}
 
 
-def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name: str | None = None) -> Any:
+def call(
+    d: Driver,
+    op: str,
+    inputs: Inputs[Operand, Variable],
+    attributes: dict[str, Any],
+    name: str | None = None,
+) -> Any:
     inputs = [item.node if isinstance(item, Variable) else item for item in inputs]
     return (_add if d.graph else _execute)(d, op, inputs, attributes, name)
 
 
-def constant(d: Driver, held: Tensor) -> Any:
+def first(
+    d: Driver, op: str, inputs: Inputs[Operand, Variable], attributes: dict[str, Any], name: str | None = None
+) -> Operand:
+    outputs: list[Operand] = call(d, op, inputs, attributes, name)
+    return outputs[0]
+
+
+def constant(d: Driver, held: Tensor) -> Operand:
     if d.graph:
-        return call(d, "Const", [], {"value": held, "dtype": DTYPE_NAMES[d.c.TF_TensorType(held)]})[0]
+        return first(d, "Const", [], {"value": held, "dtype": DTYPE_NAMES[d.c.TF_TensorType(held)]})
     return d.handle(d.c.checked("TFE_NewTensorHandle", held))
 
 
@@ -103,3 +117,6 @@ def _scalar(kind: str) -> Any:
     if kind not in _SCALARS:
         raise Unsupported(f"the witness cannot set an attribute of the kind {kind}")
     return _SCALARS[kind]
+
+
+exposed = absent

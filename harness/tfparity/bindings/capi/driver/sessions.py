@@ -1,14 +1,13 @@
 """Running graphs."""
 
+from collections.abc import Sequence
 from ctypes import c_size_t, c_void_p
-from typing import Any
 
 from tfparity.bindings.capi.driver import graphs, variables
-from tfparity.bindings.capi.driver.driver import Driver, Graph, Tensor, Variable
+from tfparity.bindings.capi.driver.driver import Driver, Graph, Operand, Session, Tensor, Variable
 from tfparity.bindings.capi.driver.library import Output, Pointer, array_of
+from tfparity.verbs import Feeds, Nodes, Route
 from tfparity.worker.driver import Refusal
-
-Session = tuple[Pointer, Graph]
 
 
 def open(d: Driver, graph: Graph) -> Session:
@@ -22,8 +21,8 @@ def open(d: Driver, graph: Graph) -> Session:
 
 
 def run(
-    d: Driver, session: Session, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str
-) -> list[Tensor]:
+    d: Driver, session: Session, fetches: Nodes, feeds: Feeds[Operand, Tensor], targets: Nodes, route: Route
+) -> Sequence[Tensor | None]:
     pointer, graph = session
     # As the bindings do, a fetched variable is read.
     fetches = graphs.build(d, graph, lambda: [variables.read(d, f) if isinstance(f, Variable) else f for f in fetches])
@@ -36,7 +35,7 @@ def run(
     return [d.tensor(result) for result in results]
 
 
-def _output(d: Driver, graph: Graph, node: Any) -> Output:
+def _output(d: Driver, graph: Graph, node: object) -> Output:
     if isinstance(node, str):
         name, _, index = node.partition(":")
         if not (operation := d.c.TF_GraphOperationByName(graph.pointer, name.encode())):

@@ -2,22 +2,22 @@
 
 import ctypes
 import struct
-from typing import Any
 
 from tfparity.bindings.capi.driver import ops, variables
 from tfparity.bindings.capi.driver.buffers import allocate
-from tfparity.bindings.capi.driver.driver import Driver, Tensor, Variable
+from tfparity.bindings.capi.driver.driver import Driver, Operand, Tensor, Variable
 from tfparity.program import Array
+from tfparity.verbs import Route
 
 host = allocate
 wrap = ops.constant
 
 
-def constant(d: Driver, array: Array) -> Any:
+def constant(d: Driver, array: Array) -> Operand:
     return wrap(d, allocate(d, array))
 
 
-def export(d: Driver, value: Any, route: str) -> Tensor:
+def export(d: Driver, value: Operand | Variable, route: Route) -> Tensor:
     handle = variables.read(d, value) if isinstance(value, Variable) else value
     return d.tensor(d.c.checked("TFE_TensorHandleResolve", handle))
 

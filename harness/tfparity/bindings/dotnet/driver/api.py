@@ -3,21 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy
-
 from tfparity.bindings.dotnet.driver import calls, runtime
 from tfparity.bindings.dotnet.driver.conversions import TENSOR
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
 from tfparity.bindings.dotnet.driver.tensors import NDARRAY
 from tfparity.program import Array
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 _SLICE = "Tensorflow.Slice"
 _TENSORS = "Tensorflow.Tensors"
 _VARIABLE = "Tensorflow.ResourceVariable"
-_ELEMENTS = {"int32": "System.Int32", "int64": "System.Int64", "float32": "System.Single", "float64": "System.Double"}
 _BINARY = {
     "+": "Addition",
     "-": "Subtraction",
@@ -33,7 +30,7 @@ _BINARY = {
 }
 
 
-def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     root, *path, name = entry.split(".")
     owner = d.tf if root == "tf" else cls("Tensorflow.NumPy.np")
     for part in path:
@@ -45,16 +42,16 @@ def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) 
     return _invoke(owner, name, arguments, keywords)
 
 
-def method(d: Driver, name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def method(d: Driver, name: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     return _invoke(arguments[0], name, arguments[1:], keywords)
 
 
-def operator(d: Driver, symbol: str, operands: list[Any], keywords: dict[str, Any]) -> Any:
+def operator(d: Driver, symbol: str, operands: list[Any], keywords: dict[str, Any]) -> object:
     owner = next((name for name in (_VARIABLE, NDARRAY) if is_a(operands[0], name)), TENSOR)
     return _invoke(cls(owner), f"op_{'UnaryNegation' if len(operands) == 1 else _BINARY[symbol]}", operands, {})
 
 
-def index(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def index(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     """The items go in as `Slice`s (`slices`), in slice notation (`text`), as indices (`values`), or as the start and
     stop of one range (`bounds`)."""
     subject, *items = arguments
@@ -69,19 +66,18 @@ def index(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any])
     return _invoke(subject, "get_Item", [key], {})
 
 
-def assign(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def assign(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     subject, value, *items = arguments
     _invoke(subject, "set_Item", [[_slice(item) for item in items] if route == "slices" else items, value], {})
     return subject
 
 
-def static_shape(d: Driver, operand: Any) -> Array | None:
-    """The sizes that the graph has inferred, -1 where it could not; None for an unknown rank."""
+def static_shape(d: Driver, operand: Foreign) -> Array | None:
     sizes = raw(operand.shape.dims) if is_a(operand, TENSOR) else None
     return None if sizes is None else Array("int64", (sizes.Length,), runtime.content(sizes))
 
 
-def _invoke(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def _invoke(owner: Foreign, name: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     positional = [
         _delegate(owner, name, position, value) if _is_body(value) else _typed(value)
         for position, value in enumerate(arguments)
@@ -96,11 +92,11 @@ def _invoke(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any
     return calls.outputs(result) if several or type(raw(result)).__name__.startswith("ValueTuple") else result
 
 
-def _is_body(value: Any) -> bool:
+def _is_body(value: object) -> bool:
     return isinstance(value, type(_is_body))
 
 
-def _delegate(owner: Any, name: str, position: int, body: Callable[..., Any]) -> Any:
+def _delegate(owner: Foreign, name: str, position: int, body: Callable[..., Foreign]) -> Foreign:
     """The body as the `Func` that an overload takes in this position: of plain tensors, or else of lists of one."""
     wanted = [overload.parameters[position].kind.type for overload in calls.overloads(owner, name)]
     offered = [tuple(map(str, kind.GetGenericArguments())) for kind in wanted if str(kind.Name).startswith("Func`")]
@@ -113,19 +109,7 @@ def _delegate(owner: Any, name: str, position: int, body: Callable[..., Any]) ->
     raise Unsupported(f"{name} takes no function of tensors")
 
 
-def _typed(value: Any) -> Any:
-    """An `Array` stands for a C# number or rectangular array of its dtype."""
-    if type(value) is not Array:
-        return value
-    element = bare(_ELEMENTS[value.dtype])
-    if not value.shape:
-        return element(numpy.frombuffer(value.data, value.dtype).item())
-    filled = bare("System.Array").CreateInstance(element, *value.shape)
-    memoryview(filled).cast("B")[:] = value.data
-    return filled
-
-
-def _slice(item: Any) -> Any:
+def _slice(item: object) -> Foreign:
     if type(item) is list:
         start, stop, step = (part if part is None else bare("System.Int32")(part) for part in item)
         return cls(_SLICE)(start, stop, step or 1)
@@ -134,7 +118,11 @@ def _slice(item: Any) -> Any:
     return cls(_SLICE).NewAxis if item is None else cls(_SLICE).Ellipsis
 
 
-def _notation(item: Any) -> str:
+def _notation(item: object) -> str:
     if type(item) is list:
         return ":".join("" if part is None else str(part) for part in item)
     return "newaxis" if item is None else str(item)
+
+
+def _typed(value: object) -> object:
+    return runtime.native(value) if type(value) is Array else value

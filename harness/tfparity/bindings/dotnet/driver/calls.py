@@ -5,10 +5,11 @@ pythonnet alone ignores a misspelled keyword in silence, which looks just like a
 
 import functools
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tfparity.bindings.dotnet.driver.conversions import Conversion, Kind, class_of, conversion, kind_of, natural
 from tfparity.bindings.dotnet.driver.runtime import bare, is_a, reflect
+from tfparity.worker.driver import Foreign, named
 from tfparity.worker.seam import raw
 
 
@@ -24,7 +25,7 @@ class Parameter(NamedTuple):
 
 
 class Overload(NamedTuple):
-    method: Any
+    method: Foreign
     parameters: tuple[Parameter, ...]
     generic: bool
 
@@ -41,16 +42,18 @@ class Call(NamedTuple):
         return cost, bool(self.type_arguments), len(self.overload.parameters)
 
 
-def invoke(owner: Any, name: str, positional: Sequence[Any] = (), named: Mapping[str, Any] | None = None) -> Any:
+def invoke(
+    owner: Foreign, name: str, positional: Sequence[object] = (), keywords: Mapping[str, object] | None = None
+) -> Foreign:
     """Calls the method `name` of `owner`, an exposed class or object. `conversions` tells what a value may be."""
-    return perform(owner, name, choose(owner, name, positional, named or {}))
+    return perform(owner, name, choose(owner, name, positional, keywords or {}))
 
 
-def choose(owner: Any, name: str, positional: Sequence[Any], named: Mapping[str, Any]) -> Call:
+def choose(owner: Foreign, name: str, positional: Sequence[object], keywords: Mapping[str, object]) -> Call:
     offered = overloads(owner, name)
-    fitting = [call for overload in offered if (call := _fit(overload, positional, named))]
+    fitting = [call for overload in offered if (call := _fit(overload, positional, keywords))]
     if not fitting:
-        given = [*map(_brief, positional), *(f"{key}: {_brief(value)}" for key, value in named.items())]
+        given = [*map(_brief, positional), *(f"{key}: {_brief(value)}" for key, value in keywords.items())]
         takes = " or ".join(_signature(overload) for overload in offered)
         raise NoOverload(
             f"{name} cannot take ({', '.join(given)}): " + (f"it takes {takes}" if takes else "no such method")
@@ -58,14 +61,14 @@ def choose(owner: Any, name: str, positional: Sequence[Any], named: Mapping[str,
     return min(fitting, key=Call.rank)
 
 
-def perform(owner: Any, name: str, call: Call) -> Any:
-    method, parameters = getattr(owner, name), call.overload.parameters
+def perform(owner: Foreign, name: str, call: Call) -> Foreign:
+    method, parameters = named(owner, name), call.overload.parameters
     if call.type_arguments:
         method = method[tuple(class_of(kind) for kind in call.type_arguments)]
     elif len(overloads(owner, name)) > 1:
         method = method.Overloads[tuple(parameter.kind.type for parameter in parameters)]
-    leading: list[Any] = []
-    keywords: dict[str, Any] = {}
+    leading: list[object] = []
+    keywords: dict[str, object] = {}
     for index, parameter in enumerate(parameters):
         if argument := call.arguments.get(parameter.name):
             if index == len(leading) and not parameter.optional:
@@ -75,12 +78,12 @@ def perform(owner: Any, name: str, call: Call) -> Any:
     return method(*leading, **keywords)
 
 
-def overloads(owner: Any, name: str) -> tuple[Overload, ...]:
+def overloads(owner: Foreign, name: str) -> tuple[Overload, ...]:
     plain = raw(owner)
     return _overloads(plain if isinstance(plain, type) else type(plain), name)
 
 
-def outputs(result: Any) -> list[Any]:
+def outputs(result: Foreign) -> list[Foreign]:
     """What a method returned as a flat list, be it a tensor, an array of them, a `Tensors` or a tuple."""
     plain = raw(result)
     if is_a(result, "Tensorflow.Tensor"):
@@ -103,20 +106,20 @@ def _overloads(python_class: type, name: str) -> tuple[Overload, ...]:
     return tuple(_read(member) for member in members if isinstance(member, bare("System.Reflection.MethodInfo")))
 
 
-def _read(method: Any) -> Overload:
+def _read(method: Foreign) -> Overload:
     variadic = reflect(bare("System.ParamArrayAttribute"))
     parameters = tuple(
-        Parameter(str(each.Name), kind_of(each.ParameterType), bool(each.IsOptional), each.IsDefined(variadic, False))
-        for each in method.GetParameters()
+        Parameter(str(p.Name), kind_of(p.ParameterType), bool(p.IsOptional), bool(p.IsDefined(variadic, False)))
+        for p in method.GetParameters()
     )
     return Overload(method, parameters, bool(method.IsGenericMethodDefinition))
 
 
-def _fit(overload: Overload, positional: Sequence[Any], named: Mapping[str, Any]) -> Call | None:
+def _fit(overload: Overload, positional: Sequence[object], keywords: Mapping[str, object]) -> Call | None:
     names = [parameter.name for parameter in overload.parameters]
-    if len(positional) > len(names) or any(name not in names[len(positional) :] for name in named):
+    if len(positional) > len(names) or any(name not in names[len(positional) :] for name in keywords):
         return None
-    given = {**dict(zip(names, positional, strict=False)), **named}
+    given = {**dict(zip(names, positional, strict=False)), **keywords}
     type_arguments: tuple[Kind, ...] = ()
     if overload.generic:
         if not (type_arguments := _infer(overload, given)):
@@ -136,7 +139,7 @@ def _fit(overload: Overload, positional: Sequence[Any], named: Mapping[str, Any]
     return Call(overload, arguments, type_arguments)
 
 
-def _infer(overload: Overload, given: Mapping[str, Any]) -> tuple[Kind, ...]:
+def _infer(overload: Overload, given: Mapping[str, object]) -> tuple[Kind, ...]:
     inferred: dict[str, Kind] = {}
     for parameter in overload.parameters:
         kind, value = parameter.kind, given.get(parameter.name)
@@ -152,11 +155,11 @@ def _infer(overload: Overload, given: Mapping[str, Any]) -> tuple[Kind, ...]:
 
 
 @functools.cache
-def _closed(method: Any, types: tuple[Any, ...]) -> Overload:
+def _closed(method: Foreign, types: tuple[Foreign, ...]) -> Overload:
     return _read(method.MakeGenericMethod(*types))
 
 
-def _brief(value: Any) -> str:
+def _brief(value: object) -> str:
     return "null" if value is None else str(natural(value).type.Name)
 
 

@@ -1,23 +1,19 @@
 """Branches and loops. A graph gets a branch in the dataflow form and a loop in the functional form."""
 
-from collections.abc import Callable
-from typing import Any
-
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import cls
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Body, Form
+from tfparity.worker.driver import Foreign, Unsupported
 
-Body = Callable[[Any], Any]
 
-
-def cond(d: Driver, test: Any, then: Body, otherwise: Body, x: Any, form: str) -> Any:
+def cond(d: Driver, test: Foreign, then: Body[Foreign], otherwise: Body[Foreign], x: Foreign, form: Form) -> Foreign:
     if form == "functional" and not d.eager():
         raise Unsupported("tf.cond builds only the dataflow form")
     branch = cls("System.Func")[cls("Tensorflow.ITensorOrOperation")]
     return d.tf.cond(test, branch(lambda: then(x)), branch(lambda: otherwise(x)))
 
 
-def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
+def loop(d: Driver, test: Body[Foreign], body: Body[Foreign], start: Foreign, form: Form) -> Foreign:
     if form == "dataflow" and not d.eager():
         raise Unsupported("tf.while_loop builds only the functional form")
     step = cls("System.Func")[cls("Tensorflow.Tensor"), cls("Tensorflow.Tensor")]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tfparity.bindings.dotnet.driver import runtime
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a, reflect
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
 TENSOR = "Tensorflow.Tensor"
@@ -30,17 +31,17 @@ class Kind(NamedTuple):
     form: str
     """`array` (or an interface that one satisfies), `list`, `tuple`, `nullable`, `enum`, `value` or `reference`."""
     parts: tuple["Kind", ...]
-    type: Any
+    type: Foreign
 
 
 class Conversion(NamedTuple):
     cost: int
     """Zero for the very type; the overload that costs least is the one that a C# compiler would pick."""
-    make: Callable[[], Any]
+    make: Callable[[], object]
 
 
 @functools.cache
-def kind_of(reflected: Any) -> Kind:
+def kind_of(reflected: Foreign) -> Kind:
     if reflected.IsArray and reflected.GetArrayRank() == 1:
         return Kind(str(reflected), "array", (kind_of(reflected.GetElementType()),), reflected)
     simple = str(reflected.Name)
@@ -82,13 +83,13 @@ def conversion(value: Any, wanted: Kind) -> Conversion | None:
     return _of_object(value, wanted)
 
 
-def class_of(kind: Kind) -> Any:
+def class_of(kind: Kind) -> Foreign:
     if kind.type.IsArray:
         return cls("System.Array")[class_of(kind.parts[0])]
     return cls(kind.name)
 
 
-def _holds(name: str, value: Any) -> bool:
+def _holds(name: str, value: object) -> bool:
     return name not in _RANGES or value in _RANGES[name]
 
 
@@ -130,7 +131,7 @@ def _of_sequence(items: list[Any], wanted: Kind) -> Conversion | None:
     if len(each) < len(items):
         return None
 
-    def make() -> Any:
+    def make() -> object:
         made, element = [one.make() for one in each], wanted.parts[0]
         if wanted.form == "tuple":
             return cls("System.ValueTuple")[tuple(map(class_of, wanted.parts))](*made)
@@ -143,7 +144,7 @@ def _of_sequence(items: list[Any], wanted: Kind) -> Conversion | None:
     return Conversion(max((one.cost for one in each), default=0) + (not wanted.type.IsArray), make)
 
 
-def _of_object(value: Any, wanted: Kind) -> Conversion | None:
+def _of_object(value: Foreign, wanted: Kind) -> Conversion | None:
     distance = _distance(raw(value).__class__, wanted.type)
     if distance is not None:
         return Conversion(distance, lambda: value)

@@ -2,15 +2,15 @@
 
 import functools
 import gc
-import os
-from pathlib import Path
 from typing import Any
 
 from tfparity.bindings.dotnet.driver import failures, runtime
 from tfparity.bindings.dotnet.driver.runtime import bare, is_a
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import expose, raw
+from tfparity.worker.verbs.process import resident
 
 # The collector does not see native memory, and `Dispose` frees none, so the driver has to ask for collections.
 PROGRAMS_BETWEEN_CHECKS = 8
@@ -37,7 +37,7 @@ class Driver:
         """How many switches between eager and graph mode are in force."""
         return int(self._modes.Count()) - 1
 
-    def read(self, value: Any) -> Array | Opaque | str:
+    def read(self, value: Foreign) -> Array | Opaque | str:
         if is_a(value, "Tensorflow.BaseResourceVariable"):
             value = value.AsTensor()
         if not is_a(value, "Tensorflow.Tensor"):
@@ -84,11 +84,11 @@ class Driver:
         self._programs += 1
         if self._programs % PROGRAMS_BETWEEN_CHECKS:
             return
-        if self._resident and _resident() < self._resident + GROWTH_BEFORE_COLLECTING:
+        if self._resident and resident() < self._resident + GROWTH_BEFORE_COLLECTING:
             return
         if self._resident:
             self.collect()
-        self._resident = _resident()
+        self._resident = resident()
 
     @functools.cached_property
     def _modes(self) -> Any:
@@ -104,7 +104,3 @@ class Driver:
 def _private(owner: Any, field: str) -> Any:
     flags = bare("System.Reflection.BindingFlags")
     return owner.GetField(field, flags.NonPublic | flags.Instance | flags.Static)
-
-
-def _resident() -> int:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

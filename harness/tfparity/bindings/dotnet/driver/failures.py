@@ -5,7 +5,7 @@ from typing import Any
 
 from tfparity.bindings.dotnet.driver.runtime import bare
 from tfparity.program import Failure
-from tfparity.worker.driver import NO_KERNEL, Unsupported
+from tfparity.worker.driver import NO_KERNEL, Foreign, Unsupported, failure
 
 _ACCIDENTS = frozenset(
     {
@@ -25,7 +25,7 @@ _FRAME = re.compile(r"^\s*at Tensorflow\.([^(\[]+)", re.MULTILINE)
 _GENERATED = re.compile(r"<>c\w*(`\d+)?\.|<|>[bgd]__.*|\$_executor_|`\d+")
 
 
-def describe(error: Exception, status: Any) -> Failure | None:
+def describe(error: Exception, status: Foreign) -> Failure | None:
     """`status` is the thread's shared status, which alone knows the code of an error from the core."""
     if not isinstance(error, bare("System.Exception")):
         return None
@@ -40,9 +40,6 @@ def describe(error: Exception, status: Any) -> Failure | None:
     origin = ".".join(_GENERATED.sub("", frame[1]).replace("..ctor", ".ctor").split(".")[-2:])
     if name == "NotImplementedException":
         raise Unsupported(f"{origin} does not implement this" + (f": {message}" if message else ""))
-    if NO_KERNEL.search(message):
-        return Failure("no-kernel", name, message)
-    if name in _STATUSES:
-        internal = str(status.Code) == "TF_INTERNAL" and status.Message == message
-        return Failure("broke" if internal else "refused", name, message)
-    return Failure("broke" if name in _ACCIDENTS else "refused", name, message, origin)
+    if name in _STATUSES or NO_KERNEL.search(message):
+        return failure(name, message, str(status.Code) == "TF_INTERNAL" and str(status.Message) == message)
+    return failure(name, message, name in _ACCIDENTS, origin)

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from tfparity.bindings.dotnet.driver import calls, runtime, variables
+from tfparity.bindings.dotnet.driver import calls, runtime, traced, variables
 from tfparity.bindings.dotnet.driver.conversions import TENSOR
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 ARRAY = "Tensorflow.TensorArray"
 
 
-def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: str, how: str) -> Any:
+def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: str, how: str) -> object:
     if container != "bare":
         raise Unsupported(f"a traced function takes and returns tensors, not a {container}")
     if how == "directly":
@@ -24,7 +24,7 @@ def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: s
     passed = [argument for argument in arguments if is_a(argument, TENSOR)]
     passed = passed or [d.tf.constant(bare("System.Single")(0.0))]
 
-    def function(*inner: Any) -> Any:
+    def function(*inner: Foreign) -> Foreign:
         remaining = iter(inner)
         result = body(*[next(remaining) if is_a(argument, TENSOR) else argument for argument in arguments])
         if is_a(result, ARRAY):
@@ -32,26 +32,19 @@ def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: s
         # C# converts a returned variable in just this way.
         return variables.read(d, result)
 
-    return _traced(d, function, passed) if how == "traced" else _explicit(function, passed)
+    if how == "traced":
+        return _traced(d, function, passed)
+    return calls.invoke(traced.define(d, lambda *inner: [function(*inner)], []), "Apply", [passed])[0]
 
 
-def _traced(d: Driver, function: Callable[..., Any], passed: list[Any]) -> Any:
+def _traced(d: Driver, function: Callable[..., Foreign], passed: list[Foreign]) -> Foreign:
     if len(passed) > 2:
         raise Unsupported("tf.autograph.to_graph takes functions of one or two tensors")
     delegate = cls("System.Func")[(cls(TENSOR),) * (len(passed) + 1)]
     return d.tf.autograph.to_graph(delegate(function), *[tensor.dtype for tensor in passed])(*passed)
 
 
-def _explicit(function: Callable[..., Any], passed: list[Any]) -> Any:
-    def listed(inner: Any) -> Any:
-        return runtime.array(TENSOR, [function(*calls.outputs(inner))])
-
-    tensors = cls("System.Array")[cls(TENSOR)]
-    traced = cls("Tensorflow.Function")(cls("System.Func")[tensors, tensors](listed), "body", auto_graph=False)
-    return calls.invoke(traced, "Apply", [passed])[0]
-
-
-def kind(d: Driver, value: Any) -> str:
+def kind(d: Driver, value: object) -> str:
     if variables.is_variable(value):
         return "variable"
     if is_a(value, ARRAY):
@@ -61,21 +54,21 @@ def kind(d: Driver, value: Any) -> str:
     return type(raw(value)).__name__
 
 
-def array_new(d: Driver, size: int) -> Any:
+def array_new(d: Driver, size: int) -> Foreign:
     return calls.invoke(d.tf, "TensorArray", ["float32", size])
 
 
-def array_write(d: Driver, array: Any, index: int, value: Any) -> Any:
+def array_write(d: Driver, array: Foreign, index: int, value: Foreign) -> Foreign:
     return calls.invoke(array, "write", [index, value])
 
 
-def array_stack(d: Driver, array: Any) -> Any:
+def array_stack(d: Driver, array: Foreign) -> Foreign:
     return array.stack()
 
 
-def spec_new(d: Driver, dtype: str, shape: list[int]) -> Any:
+def spec_new(d: Driver, dtype: str, shape: list[int]) -> Foreign:
     return cls("Tensorflow.Framework.Models.TensorSpec")(runtime.shape(shape), runtime.dtype(dtype))
 
 
-def spec_zeros(d: Driver, spec: Any) -> Any:
+def spec_zeros(d: Driver, spec: Foreign) -> Foreign:
     return calls.invoke(d.tf, "zeros", [spec.shape, spec.dtype])

@@ -2,14 +2,14 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from tfparity.bindings.dotnet.driver import calls, variables
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
 from tfparity.program import SYMBOLIC
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Outputs
+from tfparity.worker.driver import Foreign, Unsupported, listed
 from tfparity.worker.seam import raw
 
 SLICES = "Tensorflow.Framework.IndexedSlices"
@@ -17,7 +17,7 @@ SLICES = "Tensorflow.Framework.IndexedSlices"
 _MISSING = re.compile(r"(?:not find op_name: |through get_gradient_function |No gradient defined .*op type: )(\w+)")
 
 
-def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[Any] | None) -> list[Any]:
+def of(d: Driver, body: Outputs[Foreign], inputs: list[Foreign], upstream: list[Foreign] | None) -> list[Foreign]:
     outer, d.differentiating = d.differentiating, True
     try:
         found = _by_tape(d, body, inputs, upstream) if d.eager() else _in_graph(d, body, inputs, upstream)
@@ -29,11 +29,6 @@ def of(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[An
         d.differentiating = outer
     zeros_like = cls("Tensorflow.gen_array_ops").zeros_like
     return [zeros_like(x) if gradient is None else gradient for x, gradient in zip(inputs, found, strict=True)]
-
-
-def registered(d: Driver) -> str:
-    functions = bare("Tensorflow.ops").gradientFunctions
-    return " ".join(sorted(str(entry.Key) for entry in functions if entry.Value is not None))
 
 
 @contextlib.contextmanager
@@ -51,24 +46,28 @@ def _gap(op: str) -> Unsupported:
     return Unsupported(f"no gradient is registered for {op}", "gradient")
 
 
-def _in_graph(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[Any] | None) -> list[Any]:
+def _in_graph(
+    d: Driver, body: Outputs[Foreign], inputs: list[Foreign], upstream: list[Foreign] | None
+) -> list[Foreign | None]:
     named = {} if upstream is None else {"grad_ys": upstream}
-    found = calls.invoke(d.tf, "gradients", [_listed(body(*inputs)), inputs], named)
-    gradients: list[Any] = []
+    found = calls.invoke(d.tf, "gradients", [listed(body(*inputs)), inputs], named)
+    gradients: list[Foreign | None] = []
     for index in range(len(inputs)):
         gradient = _dense(found[index])
         # A session returns one result for a tensor that is fetched twice, which is no fault of the gradient.
-        repeated = gradient is not None and any(variables.same(d, gradient, earlier) for earlier in gradients)
+        repeated = gradient is not None and any(variables.same(d, gradient, g) for g in gradients if g is not None)
         gradients.append(d.tf.identity(gradient) if repeated else gradient)
     return gradients
 
 
-def _by_tape(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: list[Any] | None) -> list[Any]:
+def _by_tape(
+    d: Driver, body: Outputs[Foreign], inputs: list[Foreign], upstream: list[Foreign] | None
+) -> list[Foreign | None]:
     # A tape differentiates one tensor with respect to one other, so it has to be asked repeatedly.
     tape = d.tf.GradientTape(persistent=True)
     for x in inputs:
         tape.watch(x)
-    outputs = _listed(body(*inputs))
+    outputs = listed(body(*inputs))
     if any(d.read(output) == SYMBOLIC for output in map(raw, outputs)):
         raise Unsupported("called eagerly, the op gives no value to differentiate")
     found = []
@@ -85,11 +84,7 @@ def _by_tape(d: Driver, body: Callable[..., Any], inputs: list[Any], upstream: l
     return found
 
 
-def _dense(gradient: Any) -> Any:
+def _dense(gradient: Foreign | None) -> Foreign | None:
     if gradient is not None and is_a(raw(gradient).Tag, SLICES):
         return cls(SLICES)._indexed_slices_to_tensor(gradient.Tag)
     return gradient
-
-
-def _listed(outputs: Any) -> list[Any]:
-    return outputs if type(outputs) is list else [outputs]

@@ -6,11 +6,12 @@ from typing import Any
 
 from tfparity.bindings.dotnet.driver import runtime
 from tfparity.bindings.dotnet.driver.driver import Driver
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Result
+from tfparity.worker.driver import Foreign, Unsupported
 
 
 @contextlib.contextmanager
-def default(d: Driver, graph: Any) -> Iterator[None]:
+def default(d: Driver, graph: Foreign) -> Iterator[None]:
     depth = d.mode_depth()
     graph.as_default()
     try:
@@ -21,31 +22,31 @@ def default(d: Driver, graph: Any) -> Iterator[None]:
             graph.Exit()
 
 
-def new(d: Driver) -> Any:
+def new(d: Driver) -> Foreign:
     return d.tf.Graph()
 
 
-def build(d: Driver, graph: Any, body: Callable[[], Any]) -> None:
+def build(d: Driver, graph: Foreign, body: Callable[[], Result]) -> Result:
     with default(d, graph):
-        body()
+        return body()
 
 
-def placeholder(d: Driver, dtype: str, shape: list[int] | None, name: str | None) -> Any:
+def placeholder(d: Driver, dtype: str, shape: list[int] | None, name: str | None) -> Foreign:
     return d.tf.placeholder(runtime.dtype(dtype), None if shape is None else runtime.shape(shape), name)
 
 
-def name(d: Driver, node: Any) -> Any:
-    return node.name
+def name(d: Driver, node: Foreign) -> str:
+    return str(node.name)
 
 
-def reimport(d: Driver, graph: Any) -> Any:
+def reimport(d: Driver, graph: Foreign) -> Foreign:
     copy = d.tf.Graph()
     with default(d, copy):
         d.tf.import_graph_def(graph.as_graph_def(), name="")
     return copy
 
 
-def mutate(d: Driver, node: Any, change: str, subject: Any, value: Any) -> None:
+def mutate(d: Driver, node: Foreign, change: str, subject: int | str | None, value: Any) -> None:
     if change == "control-input":
         node.op._add_control_input(value.op)
     elif change == "input-edge":

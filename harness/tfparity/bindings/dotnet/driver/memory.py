@@ -1,12 +1,11 @@
 """Letting go of things."""
 
-from typing import Any
-
 from tfparity.bindings.dotnet.driver.driver import Driver
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
 
-def close(d: Driver, value: Any) -> None:
+def close(d: Driver, value: Foreign) -> None:
     if hasattr(raw(value), "Dispose"):
         value.Dispose()
 

@@ -1,14 +1,14 @@
 """Loading SavedModels. TensorFlow.NET gives a session and no signatures."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from tfparity.bindings.dotnet.driver import sessions
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import cls
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported, absent
 
 
-def load(d: Driver, path: str, tags: list[str]) -> Any:
+def load(d: Driver, path: str, tags: list[str]) -> Foreign:
     if tags != ["serve"]:
         raise Unsupported("Session.LoadFromSavedModel loads only the tag serve")
     return cls("Tensorflow.Session").LoadFromSavedModel(path)
@@ -17,10 +17,13 @@ def load(d: Driver, path: str, tags: list[str]) -> Any:
 session = load
 
 
-def run(d: Driver, loaded: Any, names: list[str], feeds: list[Any]) -> list[Any]:
-    def tensor(name: str) -> Any:
+def run(d: Driver, model: Foreign, names: list[str], feeds: list[tuple[str, Foreign]]) -> Sequence[Foreign | None]:
+    def tensor(name: str) -> Foreign:
         # `Session.run` knows by name only the nodes that C# has built or looked up.
         node, _, index = name.partition(":")
-        return loaded.graph.OperationByName(node).outputs[int(index or 0)]
+        return model.graph.OperationByName(node).outputs[int(index or 0)]
 
-    return sessions.run(d, loaded, list(map(tensor, names)), [(tensor(name), fed) for name, fed in feeds], [], "plain")
+    return sessions.run(d, model, list(map(tensor, names)), [(tensor(name), fed) for name, fed in feeds], [], "plain")
+
+
+call = input_rank = input_size = describe = registered = unknown_to = absent

@@ -10,11 +10,12 @@ from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
 from tfparity.bindings.dotnet.driver.wrappers import Definition, Wrapper, definition, wrapped_ops, wrappers
 from tfparity.program import Array
-from tfparity.worker.driver import Refusal, Unsupported
+from tfparity.verbs import Inputs
+from tfparity.worker.driver import Foreign, Refusal, Unsupported
 from tfparity.worker.seam import raw
 
 
-def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name: str | None) -> Any:
+def call(d: Driver, op: str, inputs: Inputs[Foreign, Foreign], attributes: dict[str, Any], name: str | None) -> object:
     known = definition(op)
     if known is None or not wrappers(op):
         raise Unsupported(f"no gen_* class wraps {op}")
@@ -68,7 +69,7 @@ def _choose(d: Driver, wrapper: Wrapper, known: Definition, given: dict[str, Any
         raise Unsupported(f"{wrapper.owner.rpartition('.')[2]}.{misfit}") from None
 
 
-def _attribute(value: Any) -> Any:
+def _attribute(value: object) -> object:
     if type(value) is list:
         return [_attribute(item) for item in value]
     if type(value) is Array:
@@ -78,7 +79,7 @@ def _attribute(value: Any) -> Any:
     return value.decode() if type(value) is bytes else value
 
 
-def _numbers(d: Driver, wrapper: Wrapper, key: str, operand: Any) -> Any:
+def _numbers(d: Driver, wrapper: Wrapper, key: str, operand: Foreign) -> object:
     constant = bare("Tensorflow.tensor_util").constant_value(raw(operand))
     value = None if constant is None else d.read(constant)
     if type(value) is not Array or value.dtype == "string":
@@ -86,7 +87,7 @@ def _numbers(d: Driver, wrapper: Wrapper, key: str, operand: Any) -> Any:
     return numpy.frombuffer(value.data, value.dtype).reshape(value.shape).tolist()
 
 
-def _result(result: Any, known: Definition) -> Any:
+def _result(result: Foreign, known: Definition) -> object:
     if known.has_outputs:
         return calls.outputs(result)
     return None if result is None or (is_a(result, "System.Array") and not raw(result).Length) else result

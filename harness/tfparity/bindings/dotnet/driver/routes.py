@@ -9,33 +9,21 @@ from typing import Any
 from tfparity.bindings.dotnet.driver import calls, graphs, runtime, sessions, tensors
 from tfparity.bindings.dotnet.driver.conversions import TENSOR
 from tfparity.bindings.dotnet.driver.driver import Driver
-from tfparity.bindings.dotnet.driver.runtime import bare, cls, reflect
+from tfparity.bindings.dotnet.driver.runtime import ELEMENTS, bare, cls, reflect
 from tfparity.bindings.dotnet.driver.tensors import NDARRAY
 from tfparity.program import Array
+from tfparity.verbs import Result
+from tfparity.worker.driver import Foreign, absent
 from tfparity.worker.seam import raw
 
 NP = "Tensorflow.NumPy.np"
 SLICE = "Tensorflow.Slice"
-# The C# type of an element, and its `struct` code.
-_ELEMENTS = {
-    "bool": ("System.Boolean", "?"),
-    "int8": ("System.SByte", "b"),
-    "uint8": ("System.Byte", "B"),
-    "int16": ("System.Int16", "h"),
-    "uint16": ("System.UInt16", "H"),
-    "int32": ("System.Int32", "i"),
-    "uint32": ("System.UInt32", "I"),
-    "int64": ("System.Int64", "q"),
-    "uint64": ("System.UInt64", "Q"),
-    "float32": ("System.Single", "f"),
-    "float64": ("System.Double", "d"),
-}
 
 
-def put(d: Driver, route: str, array: Array, dtype: str) -> Any:
+def put(d: Driver, route: str, array: Array, dtype: str) -> Foreign:
     narrowed = {} if dtype == array.dtype else {"dtype": dtype}
     shape = list(array.shape)
-    ways: dict[str, Callable[[], Any]] = {
+    ways: dict[str, Callable[[], Foreign]] = {
         "constant-scalar": lambda: calls.invoke(d.tf, "constant", [_native(array)], narrowed),
         "constant-array": lambda: calls.invoke(d.tf, "constant", [_native(array)], narrowed),
         "constant-flat-array": lambda: calls.invoke(d.tf, "constant", [_flat(array)], {"shape": shape}),
@@ -54,12 +42,12 @@ def put(d: Driver, route: str, array: Array, dtype: str) -> Any:
     return ways[route]()
 
 
-def take(d: Driver, route: str, source: Any, dtype: str) -> Any:
+def take(d: Driver, route: str, source: Foreign, dtype: str) -> Foreign:
     shape = tuple(raw(source).shape.dims)
 
-    def joined(parts: Iterable[Any]) -> Any:
+    def joined(parts: Iterable[Foreign]) -> Foreign:
         """Arrays of any element type and rank, end to end, as a tensor that the driver can read."""
-        size = math.prod(shape) * struct.calcsize(_ELEMENTS[dtype][1])
+        size = math.prod(shape) * struct.calcsize(ELEMENTS[dtype][1])
         block, offset = cls("System.Array").CreateInstance(reflect(bare("System.Byte")), size), 0
         for part in parts:
             length = int(bare("System.Buffer").ByteLength(raw(part)))
@@ -68,9 +56,9 @@ def take(d: Driver, route: str, source: Any, dtype: str) -> Any:
         layout = runtime.shape(shape), runtime.dtype(dtype)
         return cls(NDARRAY)(block, *layout) if size else cls(NDARRAY)(*layout)
 
-    ways: dict[str, Callable[[], Any]] = {
-        "ToArray": lambda: joined([source.ToArray[cls(_ELEMENTS[dtype][0])]()]),
-        "ToMultiDimArray": lambda: joined([source.ToMultiDimArray[cls(_ELEMENTS[dtype][0])]()]),
+    ways: dict[str, Callable[[], Foreign]] = {
+        "ToArray": lambda: joined([source.ToArray[cls(ELEMENTS[dtype][0])]()]),
+        "ToMultiDimArray": lambda: joined([source.ToMultiDimArray[cls(ELEMENTS[dtype][0])]()]),
         "numpy": lambda: source.numpy(),
         "Session.run": lambda: _through_a_session(d, source, dtype),
         "StringData": lambda: cls(NDARRAY)(source.StringData(), runtime.shape(shape)),
@@ -82,22 +70,22 @@ def take(d: Driver, route: str, source: Any, dtype: str) -> Any:
     return ways[route.removeprefix("Tensor.")]()
 
 
-def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Any:
+def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Foreign:
     if route == "NDArray-Shape":
         return cls(NDARRAY)(runtime.shape(shape), runtime.dtype(dtype))
     owner, method = route.split(".")
     return calls.invoke(d.tf if owner == "tf" else cls(NP), method, [runtime.shape(shape), dtype])
 
 
-def view(d: Driver, host: Any, index: list[Any]) -> Any:
-    return calls.invoke(host, "get_Item", [[_slice(item) for item in index]])
+def view(d: Driver, held: Foreign, index: list[Any]) -> Foreign:
+    return calls.invoke(held, "get_Item", [[_slice(item) for item in index]])
 
 
-def assign(d: Driver, host: Any, index: list[Any], array: Array) -> None:
-    calls.invoke(host, "set_Item", [[_slice(item) for item in index], tensors.host(d, array)])
+def assign(d: Driver, held: Foreign, index: list[Any], array: Array) -> None:
+    calls.invoke(held, "set_Item", [[_slice(item) for item in index], tensors.host(d, array)])
 
 
-def scope(d: Driver, name: str, body: Callable[[], Any]) -> Any:
+def scope(d: Driver, name: str, body: Callable[[], Result]) -> Result:
     entered = d.tf.name_scope(name)
     entered.__enter__()
     try:
@@ -112,7 +100,7 @@ def _flat(array: Array) -> Any:
     if array.dtype == "bool":
         # pythonnet's buffer of a `bool[]` has four bytes to an element, and the array has one.
         return bare("System.Array")[bare("System.Boolean")]([bool(byte) for byte in array.data])
-    element, code = _ELEMENTS[array.dtype]
+    element, code = ELEMENTS[array.dtype]
     return runtime.primitives(element, array.data, struct.calcsize(code))
 
 
@@ -122,8 +110,8 @@ def _native(array: Array) -> Any:
         return _flat(array)
     if not array.shape:
         value = _flat(array)[0]
-        return value if array.dtype == "string" else bare(_ELEMENTS[array.dtype][0])(value)
-    element = "System.String" if array.dtype == "string" else _ELEMENTS[array.dtype][0]
+        return value if array.dtype == "string" else bare(ELEMENTS[array.dtype][0])(value)
+    element = "System.String" if array.dtype == "string" else ELEMENTS[array.dtype][0]
     shaped = cls("System.Array").CreateInstance(reflect(bare(element)), _integers(array.shape))
     if array.dtype != "string":
         cls("System.Buffer").BlockCopy(_flat(array), 0, shaped, 0, len(array.data))
@@ -140,11 +128,11 @@ def _positions(shape: tuple[int, ...]) -> Iterable[list[int]]:
     return map(list, itertools.product(*map(range, shape)))
 
 
-def _at(source: Any, index: list[int]) -> Any:
+def _at(source: Foreign, index: list[int]) -> Foreign:
     return calls.invoke(source, "get_Item", [index])
 
 
-def _slice(item: Any) -> Any:
+def _slice(item: Any) -> Foreign:
     if type(item) is int:
         return cls(SLICE).Index(item)
     if type(item) is str:
@@ -152,16 +140,16 @@ def _slice(item: Any) -> Any:
     return cls(SLICE).All if item == [None, None, 1] else cls(SLICE)(*item)
 
 
-def _set_elements(d: Driver, array: Array) -> Any:
+def _set_elements(d: Driver, array: Array) -> Foreign:
     filled = allocate(d, "np.zeros", array.dtype, list(array.shape))
-    size = struct.calcsize(_ELEMENTS[array.dtype][1])
+    size = struct.calcsize(ELEMENTS[array.dtype][1])
     for number, index in enumerate(_positions(array.shape)):
         element = Array(array.dtype, (), array.data[number * size : (number + 1) * size])
         calls.invoke(filled, "set_Item", [index, cls(NDARRAY)(_native(element))])
     return filled
 
 
-def _through_a_session(d: Driver, fed: Any, dtype: str) -> Any:
+def _through_a_session(d: Driver, fed: Foreign, dtype: str) -> Any:
     graph = graphs.new(d)
     with graphs.default(d, graph):
         given = graphs.placeholder(d, dtype, None, None)
@@ -169,7 +157,10 @@ def _through_a_session(d: Driver, fed: Any, dtype: str) -> Any:
     return sessions.run(d, sessions.open(d, graph), [same], [(given, fed)], [], "plain")[0]
 
 
-def _constant_value(d: Driver, source: Any) -> Any:
+def _constant_value(d: Driver, source: Foreign) -> Foreign:
     with graphs.default(d, graphs.new(d)):
         constant = d.tf.constant(source)
     return cls("Tensorflow.tensor_util").constant_value(constant)
+
+
+call = size = absent

@@ -2,8 +2,13 @@
 
 import functools
 import importlib
+from collections.abc import Sequence
 from typing import Any
 
+import numpy
+
+from tfparity.program import Array
+from tfparity.worker.driver import Foreign, named
 from tfparity.worker.seam import expose, raw
 
 DTYPES = {
@@ -20,11 +25,25 @@ DTYPES = {
     **{f"{sign}int{bits}": f"TF_{sign.upper()}INT{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
     **{name: f"TF_{name.upper()}" for name in ("qint8", "quint8", "qint16", "quint16", "qint32")},
 }
+# The C# type of an element, and its `struct` code.
+ELEMENTS = {
+    "bool": ("System.Boolean", "?"),
+    "int8": ("System.SByte", "b"),
+    "uint8": ("System.Byte", "B"),
+    "int16": ("System.Int16", "h"),
+    "uint16": ("System.UInt16", "H"),
+    "int32": ("System.Int32", "i"),
+    "uint32": ("System.UInt32", "I"),
+    "int64": ("System.Int64", "q"),
+    "uint64": ("System.UInt64", "Q"),
+    "float32": ("System.Single", "f"),
+    "float64": ("System.Double", "d"),
+}
 # A ref dtype is its base dtype plus this.
 REF_OFFSET = 100
 
 
-def start(settings: dict[str, Any]) -> None:
+def start(settings: dict[str, str]) -> None:
     import clr_loader
     import pythonnet
 
@@ -50,44 +69,55 @@ def bare(name: str) -> Any:
 
 
 @functools.cache
-def cls(name: str) -> Any:
+def cls(name: str) -> Foreign:
     """A class by its full name, such as `Tensorflow.Shape`."""
     return expose(bare(name), name)
 
 
 @functools.cache
-def reflect(python_class: Any) -> Any:
+def reflect(python_class: object) -> Any:
     """The `System.Type` behind a class."""
     return importlib.import_module("clr").GetClrType(python_class)
 
 
-def is_a(value: Any, name: str) -> bool:
+def is_a(value: object, name: str) -> bool:
     return isinstance(raw(value), bare(name))
 
 
-def array(element: str, items: list[Any]) -> Any:
+def array(element: str, items: Sequence[object]) -> Foreign:
     """`new element[] { items }`."""
     return cls("System.Array")[cls(element)](items)
 
 
-def primitives(element: str, data: bytes, size: int = 1) -> Any:
+def primitives(element: str, data: bytes, size: int = 1) -> Foreign:
     """An array of numbers of `size` bytes each, copied in one piece: pythonnet would convert them one by one."""
-    filled = bare("System.Array").CreateInstance(bare(element), len(data) // size)
+    filled: Foreign = bare("System.Array").CreateInstance(bare(element), len(data) // size)
     if data:
-        memoryview(filled).cast("B")[:] = data
+        memoryview(raw(filled)).cast("B")[:] = data
     return filled
 
 
-def content(numbers: Any) -> bytes:
+def native(values: Array) -> object:
+    """A C# number, or a rectangular array of numbers."""
+    element = bare(ELEMENTS[values.dtype][0])
+    if not values.shape:
+        number = numpy.frombuffer(values.data, values.dtype).item()
+        return number if type(number) is bool else element(number)
+    filled = bare("System.Array").CreateInstance(reflect(element), *values.shape)
+    memoryview(filled).cast("B")[:] = values.data
+    return filled
+
+
+def content(numbers: Foreign) -> bytes:
     return bytes(memoryview(raw(numbers))) if raw(numbers).Length else b""
 
 
 @functools.cache
-def dtype(name: str) -> Any:
-    return getattr(cls("Tensorflow.TF_DataType"), DTYPES[name])
+def dtype(name: str) -> Foreign:
+    return named(cls("Tensorflow.TF_DataType"), DTYPES[name])
 
 
-def dtype_name(value: Any) -> str:
+def dtype_name(value: Foreign) -> str:
     return _dtype_names().get(int(raw(value)) % REF_OFFSET, "invalid")
 
 
@@ -96,7 +126,7 @@ def _dtype_names() -> dict[int, str]:
     return {int(getattr(bare("Tensorflow.TF_DataType"), member)): name for name, member in DTYPES.items()}
 
 
-def shape(sizes: list[int] | tuple[int, ...] | None) -> Any:
+def shape(sizes: list[int] | tuple[int, ...] | None) -> Foreign:
     if sizes is None:
         return cls("Tensorflow.Shape").Null
     if not sizes:

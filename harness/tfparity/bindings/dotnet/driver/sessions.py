@@ -1,11 +1,12 @@
 """Running graphs. A session looks up what it fetches in the default graph, so its own has to be that."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from tfparity.bindings.dotnet.driver import graphs, runtime, variables, wrappers
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import cls, is_a
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Feeds, Nodes, Route
+from tfparity.worker.driver import Foreign, Unsupported, named
 from tfparity.worker.seam import raw
 
 FEED = "Tensorflow.FeedItem"
@@ -13,7 +14,7 @@ FEED = "Tensorflow.FeedItem"
 _EVALUATED = ("string", "float16", "bfloat16", "complex")
 
 
-def open(d: Driver, graph: Any) -> Any:
+def open(d: Driver, graph: Foreign) -> Foreign:
     with graphs.default(d, graph):
         session = d.tf.Session(graph, cls("Tensorflow.ConfigProto")())
         if "variables" in list(raw(graph).get_all_collection_keys()):
@@ -21,10 +22,12 @@ def open(d: Driver, graph: Any) -> Any:
     return session
 
 
-def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str) -> list[Any]:
+def run(
+    d: Driver, session: Foreign, fetches: Nodes, feeds: Feeds[Foreign, Foreign], targets: Nodes, route: Route
+) -> Sequence[Foreign | None]:
     with graphs.default(d, session.graph):
         # C# converts a variable in this way when it is passed to `run`.
-        fetches = [fetch.AsTensor() if variables.is_variable(fetch) else fetch for fetch in fetches]
+        fetches = [named(fetch, "AsTensor")() if variables.is_variable(fetch) else fetch for fetch in fetches]
         if route == "raw" or (not feeds and not targets and _better_evaluated(session, fetches)):
             if feeds or targets:
                 raise Unsupported("Session.eval takes no feeds or targets")
@@ -32,14 +35,14 @@ def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: 
         fed = runtime.array(FEED, [cls(FEED)(node, value) for node, value in feeds])
         if len(fetches) == 1 and not targets and is_a(fetches[0], "Tensorflow.Tensor"):
             return [session.run(fetches[0], fed)]
-        operations = [target.op if is_a(target, "Tensorflow.Tensor") else target for target in targets]
+        operations = [named(target, "op") if is_a(target, "Tensorflow.Tensor") else target for target in targets]
         nodes = [*fetches, *operations]
         results = session.run(runtime.array("System.Object", nodes), fed)
     # Fewer results than fetches is the binding's answer, and is observed as such.
     return [results[index] if index < raw(results).Length else None for index in range(len(fetches))]
 
 
-def _better_evaluated(session: Any, fetches: list[Any]) -> bool:
+def _better_evaluated(session: Foreign, fetches: Sequence[object]) -> bool:
     if not all(is_a(fetch, "Tensorflow.Tensor") for fetch in fetches):
         return False
     if not any(runtime.dtype_name(raw(fetch).dtype).startswith(_EVALUATED) for fetch in fetches):

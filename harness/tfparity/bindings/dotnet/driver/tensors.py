@@ -6,6 +6,8 @@ from tfparity.bindings.dotnet.driver import calls, runtime
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
 from tfparity.program import Array
+from tfparity.verbs import Route
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
 NDARRAY = "Tensorflow.NumPy.NDArray"
@@ -13,7 +15,7 @@ NDARRAY = "Tensorflow.NumPy.NDArray"
 _PLAIN = frozenset({"bool", "uint8", "int32", "int64", "float32", "float64"})
 
 
-def constant(d: Driver, array: Array) -> Any:
+def constant(d: Driver, array: Array) -> Foreign:
     if d.eager():
         if array.dtype == "string":
             return d.tf.constant(host(d, array))
@@ -21,7 +23,7 @@ def constant(d: Driver, array: Array) -> Any:
     return d.tf.constant(host(d, array) if array.dtype in _PLAIN else proto(array))
 
 
-def host(d: Driver, array: Array) -> Any:
+def host(d: Driver, array: Array) -> Foreign:
     if array.dtype != "string":
         return _numeric(NDARRAY, array)
     if (texts := decoded(array)) is not None:
@@ -39,7 +41,7 @@ def decoded(array: Array) -> Any:
         return None
 
 
-def proto(array: Array) -> Any:
+def proto(array: Array) -> Foreign:
     made = cls("Tensorflow.TensorProto")()
     made.Dtype = cls("Tensorflow.dtypes").as_datatype_enum(runtime.dtype(array.dtype))
     made.TensorShape = cls("Tensorflow.tensor_util").as_shape_proto(runtime.shape(array.shape))
@@ -50,17 +52,17 @@ def proto(array: Array) -> Any:
     return made
 
 
-def wrap(d: Driver, held: Any) -> Any:
+def wrap(d: Driver, held: Foreign) -> Foreign:
     return d.tf.constant(held)
 
 
-def export(d: Driver, value: Any, route: str) -> Any:
+def export(d: Driver, value: Foreign, route: Route) -> Foreign:
     if route == "plain":
         return value.numpy()
     return value if is_a(value, "Tensorflow.Tensor") else value.AsTensor()
 
 
-def fill(d: Driver, held: Any, number: float) -> None:
+def fill(d: Driver, held: Foreign, number: float) -> None:
     size = int(raw(held).shape.size)
     if is_a(held, NDARRAY) and raw(held).ndim == 1:
         for index in range(size):
@@ -71,11 +73,11 @@ def fill(d: Driver, held: Any, number: float) -> None:
     cls("System.Runtime.InteropServices.Marshal").Copy(numbers, 0, held.buffer, size)
 
 
-def _numeric(kind: str, array: Array) -> Any:
+def _numeric(kind: str, array: Array) -> Foreign:
     shape, dtype = runtime.shape(array.shape), runtime.dtype(array.dtype)
     # The constructor that takes bytes cannot take none.
     return cls(kind)(_bytes(array.data), shape, dtype) if array.data else cls(kind)(shape, dtype)
 
 
-def _bytes(data: bytes) -> Any:
+def _bytes(data: bytes) -> Foreign:
     return runtime.primitives("System.Byte", data)

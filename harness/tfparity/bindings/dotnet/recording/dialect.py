@@ -12,7 +12,6 @@ from tfparity.program import Array
 from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
 from tfparity.worker.recording.events import Body, Code, Name, Returned, Role, joined
 from tfparity.worker.recording.proxy import Proxy
-from tfparity.worker.recording.quoting import csharp_text
 
 _OPERATORS = {
     **{"Addition": "+", "Subtraction": "-", "Multiply": "*", "Division": "/", "Modulus": "%", "UnaryNegation": "-"},
@@ -144,7 +143,7 @@ class Language(Dialect):
         if isinstance(value, (type, system().Type)):
             return ("typeof(", *written(reflected(value) if isinstance(value, type) else value), ")")
         if type(value) is str:
-            return (csharp_text(value),)
+            return (literals.text(value),)
         if type(value) in _NATURAL:
             width = keyword(wanted) if keyword(wanted) not in ("", "object") else _NATURAL[type(value)]
             return (literals.number(value, width),)
@@ -156,7 +155,7 @@ class Language(Dialect):
         if kind.IsEnum:
             return (*written(kind), f".{value}")
         if keyword(kind) == "string":
-            return (csharp_text(str(value)),)
+            return (literals.text(str(value)),)
         if kind.IsPrimitive and keyword(kind):
             return (literals.number(str(value) == "True" if keyword(kind) == "bool" else value, keyword(kind)),)
         held = self.recorder.known(value) or self.array(value)

@@ -6,9 +6,14 @@ from typing import Any
 import numpy
 
 from tfparity.worker.recording.events import Code, joined
+from tfparity.worker.recording.quoting import is_run, quoted
 
 _SUFFIXES = {"int": "", "long": "L", "uint": "U", "ulong": "UL"}
 _RESERVED = "base checked default event fixed in is lock object operator out params ref string this"
+
+
+def text(value: str) -> str:
+    return f"new string((char){ord(value[0])}, {len(value)})" if is_run(value) else quoted(value)
 
 
 def identifier(name: str) -> str:

@@ -1,18 +1,16 @@
 """Branches and loops."""
 
 from collections.abc import Callable
-from typing import Any
 
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.functions import trace
 from tfparity.bindings.java.driver.jvm import array_of, list_of, tensor_type
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Body, Form
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
-Body = Callable[[Any], Any]
 
-
-def cond(d: Driver, test: Any, then: Body, otherwise: Body, x: Any, form: str) -> Any:
+def cond(d: Driver, test: Foreign, then: Body[Foreign], otherwise: Body[Foreign], x: Foreign, form: Form) -> Foreign:
     _require(d, form)
     if form == "dataflow":
         switch = d.tf.switchCond(x, test)
@@ -22,16 +20,16 @@ def cond(d: Driver, test: Any, then: Body, otherwise: Body, x: Any, form: str) -
     return d.tf.ifOp(test, list_of([x]), types, taken, untaken).output().get(0)
 
 
-def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
+def loop(d: Driver, test: Body[Foreign], body: Body[Foreign], start: Foreign, form: Form) -> Foreign:
     _require(d, form)
     if form == "functional":
         return d.tf.whileOp(list_of([start]), trace(d, test, [start])[0], trace(d, body, [start])[0]).output().get(0)
     d.notes[__name__] = count = d.notes.get(__name__, 0) + 1
     name = f"loop{count}"
 
-    def builder(part: str, steps: Body) -> Callable[..., None]:
-        def build(graph: Any, inputs: Any, outputs: Any) -> None:
-            built: list[Any] = []
+    def builder(part: str, steps: Body[Foreign]) -> Callable[..., None]:
+        def build(graph: Foreign, inputs: Foreign, outputs: Foreign) -> None:
+            built: list[Foreign] = []
             d.notes["outputs"] = built
             with d.building(graph):
                 outputs[0] = steps(inputs[0]).asOutput()
@@ -41,6 +39,7 @@ def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
         return build
 
     starts = array_of("org.tensorflow.Output", [start.asOutput()])
+    assert d.graph is not None
     return d.graph.whileLoop(starts, builder("cond", test), builder("body", body), name)[0]
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import jpype
 
-from tfparity.bindings.java.driver.jvm import dtype_name, inspected, is_a, java, tensor_type
+from tfparity.bindings.java.driver.jvm import dtype_name, is_a, java, tensor_type
 from tfparity.bindings.java.driver.releases import release
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import Target
-from tfparity.worker.driver import NO_KERNEL
+from tfparity.worker.driver import Foreign, failure
 from tfparity.worker.seam import raw
 
 _ACCIDENTS = (
@@ -41,16 +41,16 @@ class Driver:
         self._begin()
 
     def _begin(self) -> None:
-        self.graph: Any = None
+        self.graph: Foreign | None = None
         """The graph being built; None when eager."""
         self.notes: dict[str, Any] = {}
         """What a module of verbs remembers until the program ends, under the module's name."""
-        self._owned: dict[int, Any] = {}
-        self._graphs: dict[Any, Any] = {}
-        self._tf: Any = None
+        self._owned: dict[int, Foreign] = {}
+        self._graphs: dict[Foreign, Foreign] = {}
+        self._tf: Foreign | None = None
 
     @property
-    def tf(self) -> Any:
+    def tf(self) -> Foreign:
         """The `Ops` of the graph being built, or else of an eager session.
 
         Each program has its own session, because a session caches kernels with their constants and random states.
@@ -59,7 +59,7 @@ class Driver:
             self._tf = self.pin(java("org.tensorflow.op.Ops").create(self.own(self._eager_session())))
         return self._tf
 
-    def _eager_session(self) -> Any:
+    def _eager_session(self) -> Foreign:
         sessions = java("org.tensorflow.EagerSession")
         self._eager_sessions += 1
         if self._eager_sessions > _PLAIN_SESSIONS:
@@ -67,12 +67,12 @@ class Driver:
         return sessions.create() if self.device != "cpu1" else sessions.options().config(self.config()).build()
 
     @functools.cached_property
-    def _lean_sessions(self) -> Any:
+    def _lean_sessions(self) -> Foreign:
         config = self._config_builder().setInterOpParallelismThreads(jpype.JInt(1)).build()
         return java("org.tensorflow.EagerSession").options().config(config)
 
     @contextlib.contextmanager
-    def building(self, graph: Any, tf: Any = None) -> Iterator[Any]:
+    def building(self, graph: Foreign | None, tf: Foreign | None = None) -> Iterator[Foreign]:
         """Makes `tf` build in this graph, through the given `Ops` or the graph's usual one."""
         if tf is None:
             # In 0.3.0 a second `Ops` would not know the names that the first has used.
@@ -86,19 +86,19 @@ class Driver:
         finally:
             self.graph, self._tf = outer
 
-    def own(self, resource: Any) -> Any:
+    def own(self, resource: Foreign) -> Foreign:
         """Has it closed when the program ends."""
         self._owned[id(raw(resource))] = raw(resource)
         return resource
 
-    def disown(self, resource: Any) -> None:
+    def disown(self, resource: Foreign) -> None:
         self._owned.pop(id(raw(resource)), None)
 
     def disown_tensors(self) -> None:
         """Leaves them to the collector, which our list must not keep from them."""
         self._owned = {key: owned for key, owned in self._owned.items() if not is_a(owned, "org.tensorflow.Tensor")}
 
-    def pin(self, tf: Any) -> Any:
+    def pin(self, tf: Foreign) -> Foreign:
         """A CPU worker sees one device, so its calls stay as plain as a user's."""
         if self.device == "cpu":
             return tf
@@ -107,15 +107,15 @@ class Driver:
         spec = java("org.tensorflow.DeviceSpec").newBuilder().deviceType(device_type)
         return tf.withDevice(spec.deviceIndex(java("java.lang.Integer").valueOf(jpype.JInt(index))).build())
 
-    def config(self) -> Any:
+    def config(self) -> Foreign | None:
         """The `ConfigProto` that the device needs, if any. Soft placement is off by default."""
         return self._config_builder().build() if self.device == "cpu1" else None
 
-    def _config_builder(self) -> Any:
+    def _config_builder(self) -> Foreign:
         builder = java(f"{self.release.protos}.ConfigProto").newBuilder()
         return builder.putDeviceCount("CPU", jpype.JInt(2)) if self.device == "cpu1" else builder
 
-    def read(self, value: Any) -> Array | Opaque | str:
+    def read(self, value: Foreign) -> Array | Opaque | str:
         if is_a(value, "org.tensorflow.Tensor"):
             return _content(raw(value))
         if not is_a(value, "org.tensorflow.Operand"):
@@ -140,9 +140,7 @@ class Driver:
         name, message = str(thrown.getClass().getSimpleName()), str(thrown.getMessage() or "")
         method = str(frame.getMethodName())
         origin = "" if method == "throwExceptionIfNotOK" else f"{str(frame.getClassName()).rpartition('.')[2]}.{method}"
-        if NO_KERNEL.search(message):
-            return Failure("no-kernel", name, message, origin)
-        return Failure("broke" if isinstance(error, _accidents()) else "refused", name, message, origin)
+        return failure(name, message, any(is_a(error, kind) for kind in _ACCIDENTS), origin)
 
     def finish(self) -> bool:
         owned = self._owned
@@ -153,11 +151,6 @@ class Driver:
         except jpype.JException:
             return False
         return True
-
-
-@functools.cache
-def _accidents() -> tuple[Any, ...]:
-    return tuple(map(inspected, _ACCIDENTS))
 
 
 def _content(tensor: Any, dtype: str = "") -> Array:

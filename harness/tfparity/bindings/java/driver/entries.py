@@ -11,7 +11,6 @@ from tfparity.worker.driver import Unsupported
 
 
 def seed_test(d: Driver) -> dict[str, Array]:
-    """Both numbers of the JUnit method, whether or not its assertion holds."""
     if d.device == "cpu1":
         raise Unsupported("the JUnit method runs on the default device")
     test = java(d.install.settings["seed_class"])()

@@ -11,7 +11,7 @@ from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import dtype_name, java, tensor_type
 from tfparity.bindings.java.driver.variables import Variable
 from tfparity.program import Array
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported, absent
 from tfparity.worker.seam import raw
 
 OUTPUT = "result"
@@ -20,7 +20,7 @@ _FLOAT32 = "float32"
 _SCALAR = Array("int32", (0,))
 
 
-def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: str, how: str) -> Any:
+def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: str, how: str) -> object:
     if container not in ("bare", "dict"):
         raise Unsupported("a ConcreteFunction takes and returns one value or a map")
     if how == "directly":
@@ -48,14 +48,16 @@ def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: s
     return structs.replace(result, operand=returned) if type(result) is Variable else returned
 
 
-def trace(d: Driver, body: Callable[..., Any], arguments: list[Any], explicit: bool = False) -> tuple[Any, Any, str]:
+def trace(
+    d: Driver, body: Callable[..., Any], arguments: list[Any], explicit: bool = False
+) -> tuple[Foreign, object, str]:
     """The function, what its body returned, and the dtype of that. `explicit` builds its graph first."""
     traced: list[Any] = []
 
-    def define(tf: Any) -> Any:
+    def define(tf: Foreign) -> Foreign:
         signature = java("org.tensorflow.Signature").builder()
         with d.building(raw(tf).scope().env(), d.pin(tf)):
-            updates: list[Any] = []
+            updates: list[Foreign] = []
             d.notes["updates"] = updates
             parameters = [_parameter(d, f"x{index}", value) for index, value in enumerate(arguments)]
             for index, parameter in enumerate(parameters):
@@ -78,38 +80,37 @@ def trace(d: Driver, body: Callable[..., Any], arguments: list[Any], explicit: b
     return d.own(function), traced[0], traced[1]
 
 
-def _parameter(d: Driver, name: str, value: Any) -> Any:
+def _parameter(d: Driver, name: str, value: Foreign | Variable) -> Foreign | Variable:
     # No placeholder can hold a handle; a function reaches a variable by its shared name.
     if type(value) is Variable:
-        return variables.declared(d.tf, value)
+        return variables.declared(d.tf, value.dtype, value.shape, value.name)
     return graphs.placeholder(d, dtype_name(raw(value).asOutput()), None, name)
 
 
-def kind(d: Driver, value: Any) -> str:
+def kind(d: Driver, value: object) -> str:
     # A handle is all there is to a variable, and a tensor list to an array.
     dtype = dtype_name(raw(variables.operand(value)).asOutput())
     return {"resource": "variable", "variant": "tensor array"}.get(dtype, "tensor")
 
 
-def array_new(d: Driver, size: int) -> Any:
+def array_new(d: Driver, size: int) -> Foreign:
     return d.tf.tensorListReserve(tensors.constant(d, _SCALAR), _index(d, size), tensor_type(_FLOAT32))
 
 
-def array_write(d: Driver, array: Any, index: int, value: Any) -> Any:
+def array_write(d: Driver, array: Foreign, index: int, value: Foreign) -> Foreign:
     return d.tf.tensorListSetItem(array, _index(d, index), value)
 
 
-def array_stack(d: Driver, array: Any) -> Any:
+def array_stack(d: Driver, array: Foreign) -> Foreign:
     return d.tf.tensorListStack(array, tensors.constant(d, _SCALAR), tensor_type(_FLOAT32))
 
 
-def spec_new(d: Driver, dtype: str, shape: list[int]) -> Any:
+def spec_new(d: Driver, dtype: str, shape: list[int]) -> Foreign:
     raise Unsupported("no tensor spec")
 
 
-def spec_zeros(d: Driver, spec: Any) -> Any:
-    raise Unsupported("no tensor spec")
+spec_zeros = absent
 
 
-def _index(d: Driver, number: int) -> Any:
+def _index(d: Driver, number: int) -> Foreign:
     return d.tf.constant(jpype.JInt(number))

@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import jpype
 
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported, named
 from tfparity.worker.seam import expose, raw
 
 TENSOR_TYPES = {
@@ -42,24 +42,24 @@ def inspected(name: str) -> Any:
 
 
 @functools.cache
-def java(name: str) -> Any:
+def java(name: str) -> Foreign:
     """A class by its full name, with `$` before a nested one."""
     return expose(inspected(name), name)
 
 
-def is_a(value: Any, name: str) -> bool:
+def is_a(value: object, name: str) -> bool:
     return isinstance(raw(value), inspected(name))
 
 
-def offered(value: Any, method: str) -> Any:
+def offered(value: Foreign, method: str) -> Foreign:
     """A method that only later releases have."""
     if not hasattr(raw(value), method):
         raise Unsupported(f"no {method} in this release")
-    return getattr(value, method)
+    return named(value, method)
 
 
 @functools.cache
-def tensor_type(dtype: str) -> Any:
+def tensor_type(dtype: str) -> Foreign:
     """Such as `TFloat32`, for its factories or as a `Class` argument."""
     try:
         return java(f"org.tensorflow.types.{TENSOR_TYPES[dtype]}")
@@ -67,34 +67,34 @@ def tensor_type(dtype: str) -> Any:
         raise Unsupported(f"no tensor type for {dtype}") from None
 
 
-def dtype_name(value: Any) -> str:
+def dtype_name(value: Foreign) -> str:
     """The Python name of the dtype of a `Tensor` or an `Output`."""
     name = str(raw(value).dataType().name()).lower().removeprefix("dt_").removesuffix("_ref")
     return _DTYPE_NAMES.get(name, name)
 
 
-def shape_of(sizes: Sequence[int] | None) -> Any:
+def shape_of(sizes: Sequence[int] | None) -> Foreign:
     shape = java("org.tensorflow.ndarray.Shape")
     if sizes is None:
         return shape.unknown()
     return shape.of(*map(jpype.JLong, sizes)) if sizes else shape.scalar()
 
 
-def list_of(items: Sequence[Any]) -> Any:
+def list_of(items: Sequence[object]) -> Foreign:
     return java("java.util.Arrays").asList(*items)
 
 
-def array_of(name: str, items: Sequence[Any]) -> Any:
+def array_of(name: str, items: Sequence[object]) -> Foreign:
     """An array of objects of the named class."""
-    return expose(_array_type(inspected(name)), f"{name}[]")(items)
+    return expose(array_type(inspected(name)), f"{name}[]")(items)
 
 
-def primitives(dtype: str, data: bytes) -> Any:
+def primitives(dtype: str, data: bytes) -> Foreign:
     """A Java array, such as `float[]`, with exactly these bits."""
     element, code = _PRIMITIVES[dtype]
-    return _array_type(element)(memoryview(data).cast(code) if data else 0)  # type: ignore[call-overload]
+    return array_type(element)(memoryview(data).cast(code) if data else 0)  # type: ignore[call-overload]
 
 
 @functools.cache
-def _array_type(element: Any) -> Any:
-    return jpype.JArray(element)
+def array_type(element: type, rank: int = 1) -> Foreign:
+    return cast(Foreign, jpype.JArray(element, rank))

@@ -1,19 +1,19 @@
 """Tensors as a user would write them. A reproducer tries these routes first, since they read best."""
 
 import math
-from typing import Any
 
 from tfparity.bindings.java.driver import ndarrays, tensors
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import tensor_type
 from tfparity.program import Array
+from tfparity.worker.driver import Foreign
 from tfparity.worker.halves import widened
 
 _HIGHEST_RANK = 6
 _LONGEST = 256
 
 
-def constant(d: Driver, array: Array) -> Any:
+def constant(d: Driver, array: Array) -> Foreign:
     if wide := widened(array):
         return d.tf.dtypes.cast(constant(d, wide), tensor_type(array.dtype))
     if not _is_plain(array) or (array.dtype == "string" and array.shape):
@@ -21,7 +21,7 @@ def constant(d: Driver, array: Array) -> Any:
     return d.tf.constant(ndarrays.nested(array) if array.shape else ndarrays.scalars(array)[0])
 
 
-def host(d: Driver, array: Array) -> Any:
+def host(d: Driver, array: Array) -> Foreign:
     if not _is_plain(array) or len(array.shape) > 1:
         return tensors.host(d, array)
     kind = tensor_type(array.dtype)

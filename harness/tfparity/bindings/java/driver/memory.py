@@ -1,15 +1,15 @@
 """Letting go of things."""
 
 import gc
-from typing import Any
 
 import jpype
 
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import is_a, java
+from tfparity.worker.driver import Foreign
 
 
-def close(d: Driver, value: Any) -> None:
+def close(d: Driver, value: Foreign) -> None:
     # An operand cannot be closed: it lives until it is collected, or its session ends.
     if is_a(value, "java.lang.AutoCloseable"):
         d.disown(value)

@@ -1,26 +1,25 @@
 """Loading and calling SavedModels. A loaded model lasts until a step closes it."""
 
-from typing import Any
-
 import jpype
 
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import array_of, java
+from tfparity.worker.driver import Foreign, absent
 from tfparity.worker.seam import raw
 
 BUNDLE = "org.tensorflow.SavedModelBundle"
 
 
-def load(d: Driver, path: str, tags: list[str]) -> Any:
+def load(d: Driver, path: str, tags: list[str]) -> Foreign:
     # Given no tags, `load` would take the tag `serve`.
-    return java(BUNDLE).load(path, *tags or [array_of("java.lang.String", [])])
+    return java(BUNDLE).load(path, *tags) if tags else java(BUNDLE).load(path, array_of("java.lang.String", []))
 
 
-def session(d: Driver, path: str, tags: list[str]) -> Any:
+def session(d: Driver, path: str, tags: list[str]) -> Foreign:
     return load(d, path, tags).session()
 
 
-def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, Any]:
+def call(d: Driver, model: Foreign, key: str, inputs: dict[str, Foreign]) -> dict[str, Foreign]:
     arguments = java("java.util.HashMap")()
     for name, tensor in inputs.items():
         arguments.put(name, tensor)
@@ -30,10 +29,12 @@ def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, A
     return {name: d.own(results.get(name).get() if d.release.result_class else results.get(name)) for name in names}
 
 
-def input_rank(d: Driver, model: Any, key: str, name: str) -> int:
-    """As the signature tells it; -1 is unknown."""
+def input_rank(d: Driver, model: Foreign, key: str, name: str) -> int:
     return int(model.function(key).signature().getInputs().get(name).shape.numDimensions())
 
 
-def input_size(d: Driver, model: Any, key: str, name: str, axis: int) -> int:
+def input_size(d: Driver, model: Foreign, key: str, name: str, axis: int) -> int:
     return int(model.function(key).signature().getInputs().get(name).shape.size(jpype.JInt(axis)))
+
+
+run = describe = registered = unknown_to = absent

@@ -1,13 +1,14 @@
 """Saving a session's graph as a SavedModel, and its variables as a checkpoint."""
 
-from typing import Any
-
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import java
 from tfparity.bindings.java.driver.models import BUNDLE
+from tfparity.worker.driver import Foreign, absent
 
 
-def export(d: Driver, session: Any, folder: str, tags: list[str], signatures: dict[str, Any]) -> None:
+def export(
+    d: Driver, session: Foreign, folder: str, tags: list[str], signatures: dict[str, list[dict[str, Foreign]]]
+) -> None:
     functions = java("org.tensorflow.SessionFunction" if d.release.function_ops else "org.tensorflow.ConcreteFunction")
     exporter = java(BUNDLE).exporter(folder).withTags(*tags)
     for key, (inputs, outputs) in signatures.items():
@@ -20,9 +21,12 @@ def export(d: Driver, session: Any, folder: str, tags: list[str], signatures: di
     exporter.export()
 
 
-def checkpoint(d: Driver, session: Any, folder: str) -> None:
+def checkpoint(d: Driver, session: Foreign, folder: str) -> None:
     session.save(f"{folder}/weights")
 
 
-def restore(d: Driver, session: Any, folder: str) -> None:
+def restore(d: Driver, session: Foreign, folder: str) -> None:
     session.restore(f"{folder}/weights")
+
+
+checkpointed = absent

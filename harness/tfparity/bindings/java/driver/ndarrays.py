@@ -3,13 +3,13 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import jpype
 import numpy
 
-from tfparity.bindings.java.driver.jvm import java, primitives, shape_of, tensor_type
+from tfparity.bindings.java.driver.jvm import array_type, java, primitives, shape_of, tensor_type
 from tfparity.program import Array
+from tfparity.worker.driver import Foreign, named
 from tfparity.worker.seam import raw
 
 # For each dtype: the one whose tensors have the same Java elements, their primitive, and its word in method names.
@@ -31,31 +31,31 @@ def word(dtype: str) -> str:
     return _ELEMENTS[dtype][2]
 
 
-def library(name: str) -> Any:
+def library(name: str) -> Foreign:
     return java(f"org.tensorflow.ndarray.{name}")
 
 
-def sizes(value: Any) -> tuple[int, ...]:
+def sizes(value: Foreign) -> tuple[int, ...]:
     return tuple(map(int, raw(value).shape().asArray()))
 
 
-def at(*index: int) -> Any:
+def at(*index: int) -> Foreign:
     """Coordinates as a `long[]`: JPype does not see that the dense arrays' methods take varargs."""
-    return jpype.JArray(jpype.JLong)(index)
+    return array_type(jpype.JLong)(index)
 
 
-def coordinates(shape: Sequence[int]) -> Iterator[Any]:
+def coordinates(shape: Sequence[int]) -> Iterator[Foreign]:
     return itertools.starmap(at, itertools.product(*map(range, shape)))
 
 
-def flat(array: Array) -> Any:
+def flat(array: Array) -> Foreign:
     """Such as `float[]` or `String[]`."""
     if array.dtype == "string":
-        return jpype.JArray(jpype.JString)([string.decode() for string in array.strings])
+        return array_type(jpype.JString)([string.decode() for string in array.strings])
     return primitives(_ELEMENTS[array.dtype][1], array.data)
 
 
-def scalars(array: Array) -> list[Any]:
+def scalars(array: Array) -> list[object]:
     """Each element, typed so that it picks the overload for its own type."""
     if array.dtype == "string":
         return [string.decode() for string in array.strings]
@@ -63,7 +63,7 @@ def scalars(array: Array) -> list[Any]:
     return [primitive(item) for item in numpy.frombuffer(array.data, _ELEMENTS[array.dtype][1]).tolist()]
 
 
-def boxed(dtype: str, scalar: Any) -> Any:
+def boxed(dtype: str, scalar: object) -> Foreign:
     return java(f"java.lang.{word(dtype).replace('Int', 'Integer')}").valueOf(scalar)
 
 
@@ -76,44 +76,44 @@ def rows(array: Array) -> list[Array]:
     ]
 
 
-def nested(array: Array) -> Any:
+def nested(array: Array) -> Foreign:
     """Such as `float[][]`."""
     if len(array.shape) == 1:
         return flat(array)
     element = jpype.JString if array.dtype == "string" else getattr(jpype, f"J{word(array.dtype)}")
-    return jpype.JArray(element, len(array.shape))([nested(row) for row in rows(array)])
+    return array_type(element, len(array.shape))([nested(row) for row in rows(array)])
 
 
-def filled(array: Array) -> Any:
+def filled(array: Array) -> Foreign:
     """A `DataBuffer` with the array's elements."""
     return library("buffer.DataBuffers").of(flat(array), False, False)
 
 
-def ndarray(array: Array) -> Any:
+def ndarray(array: Array) -> Foreign:
     return library("NdArrays").wrap(shape_of(array.shape), filled(array))
 
 
-def latin_1() -> Any:
+def latin_1() -> Foreign:
     """The charset in which every byte is one character."""
     return java("java.nio.charset.StandardCharsets").ISO_8859_1
 
 
-def blank(dtype: str, size: int) -> Any:
+def blank(dtype: str, size: int) -> Foreign:
     """A `DataBuffer` on the heap."""
     kind = [java("java.lang.String")] if dtype == "string" else []
-    return getattr(library("buffer.DataBuffers"), f"of{word(dtype)}s")(*kind, jpype.JLong(size))
+    return named(library("buffer.DataBuffers"), f"of{word(dtype)}s")(*kind, jpype.JLong(size))
 
 
-def direct(dtype: str, size: int) -> Any:
+def direct(dtype: str, size: int) -> Foreign:
     """A `java.nio` buffer outside the heap."""
     width = numpy.dtype(_ELEMENTS[dtype][1]).itemsize
     memory = java("java.nio.ByteBuffer").allocateDirect(jpype.JInt(size * width))
     if width == 1:
         return memory
-    return getattr(memory.order(java("java.nio.ByteOrder").nativeOrder()), f"as{word(dtype)}Buffer")()
+    return named(memory.order(java("java.nio.ByteOrder").nativeOrder()), f"as{word(dtype)}Buffer")()
 
 
-def to_tensor(dtype: str, shape: Sequence[int], source: Any) -> Any:
+def to_tensor(dtype: str, shape: Sequence[int], source: Foreign) -> Foreign:
     """A tensor to observe, from a `DataBuffer` that a route has filled. Halves stay widened."""
     kind = tensor_type(_ELEMENTS[dtype][0])
     if not math.prod(shape) and dtype != "string":

@@ -8,9 +8,10 @@ import jpype
 from tfparity.bindings.java.driver import tensors, wrappers
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import array_of, java, list_of, shape_of, tensor_type
-from tfparity.bindings.java.driver.variables import operand
+from tfparity.bindings.java.driver.variables import Variable, operand
 from tfparity.bindings.java.driver.wrappers import Parameter, Wrapper
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Inputs
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 
@@ -18,7 +19,7 @@ def exposed(d: Driver) -> str:
     return " ".join(sorted([*wrappers.table(d), "Const"]))
 
 
-def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name: str | None) -> Any:
+def call(d: Driver, op: str, inputs: Inputs[Foreign, Variable], attributes: dict[str, Any], name: str | None) -> object:
     tf = d.tf if name is None else d.tf.withName(name)
     if op == "Const":
         return [tf.constantOf(tensors.host(d, attributes["value"]))]
@@ -31,7 +32,9 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
         inputs = [*inputs, _segment_count(d, inputs[wrapper.inputs.index("segment_ids")])]
     if len(inputs) != len(wrapper.inputs):
         raise Unsupported(f"{op} has {len(wrapper.inputs)} inputs in this core")
-    arguments = [list_of([*map(operand, item)]) if type(item) is list else operand(item) for item in inputs]
+    arguments: list[object] = [
+        list_of([*map(operand, item)]) if type(item) is list else operand(item) for item in inputs
+    ]
     arguments += _attributes(d, wrapper, attributes)
     if wrapper.path:
         made = functools.reduce(getattr, wrapper.path, tf)(*arguments)
@@ -47,13 +50,13 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
     return outputs
 
 
-def _segment_count(d: Driver, ids: Any) -> Any:
+def _segment_count(d: Driver, ids: object) -> Foreign:
     zero, one = (d.tf.constant(jpype.JInt(number)) for number in (0, 1))
     last = d.tf.reduceMax(d.tf.dtypes.cast(ids, tensor_type("int32")), zero)
     return d.tf.math.maximum(d.tf.math.add(last, one), zero)
 
 
-def _attributes(d: Driver, wrapper: Wrapper, attributes: dict[str, Any]) -> list[Any]:
+def _attributes(d: Driver, wrapper: Wrapper, attributes: dict[str, Any]) -> list[object]:
     positional = {name for name in attributes if name not in wrapper.options and name not in wrapper.inferred}
     overload = next((o for o in wrapper.overloads if positional <= {p.attribute for p in o}), None)
     if overload is None:
@@ -70,7 +73,7 @@ def _attributes(d: Driver, wrapper: Wrapper, attributes: dict[str, Any]) -> list
     return arguments + options
 
 
-def _given(wrapper: Wrapper, parameter: Parameter, attributes: dict[str, Any]) -> Any:
+def _given(wrapper: Wrapper, parameter: Parameter, attributes: dict[str, Any]) -> object:
     if parameter.attribute in attributes:
         return attributes[parameter.attribute]
     if parameter.default:

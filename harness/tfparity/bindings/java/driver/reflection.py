@@ -3,10 +3,10 @@
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from tfparity.bindings.java.driver.jvm import inspected
 from tfparity.bindings.java.driver.wrappers import IMPLIED_INPUTS, Parameter, Wrapper
+from tfparity.worker.driver import Foreign
 
 _CLASS_FILE = re.compile(r"org/tensorflow/op/\w+/[\w/]+\.class")
 _DTYPES = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
@@ -32,10 +32,10 @@ def reflect(classpath: Sequence[str]) -> dict[str, Wrapper]:
     return table
 
 
-def _stands_in(built: Any, named: Any) -> bool:
+def _stands_in(built: Foreign, named: Foreign) -> bool:
     """Whether a user who wants one op would take the class of that name, unaware that it builds a later one."""
 
-    def arguments(listed: Any) -> list[tuple[str, str, bool]]:
+    def arguments(listed: Foreign) -> list[tuple[str, str, bool]]:
         return [(str(a.getName()), str(a.getType()), bool(a.getIsRef())) for a in listed]
 
     inputs = [argument for argument in arguments(built.getInputArgList()) if argument[0] not in IMPLIED_INPUTS]
@@ -47,7 +47,7 @@ def _stands_in(built: Any, named: Any) -> bool:
     )
 
 
-def _op_classes(classpath: Sequence[str]) -> Iterator[tuple[str, Any]]:
+def _op_classes(classpath: Sequence[str]) -> Iterator[tuple[str, Foreign]]:
     loader = inspected("org.tensorflow.op.Ops").class_.getClassLoader()
     for jar in classpath:
         with zipfile.ZipFile(jar) as archive:
@@ -59,7 +59,7 @@ def _op_classes(classpath: Sequence[str]) -> Iterator[tuple[str, Any]]:
                 yield str(names[0]), kind
 
 
-def _walk(group: Any, path: tuple[str, ...], endpoints: Endpoints) -> None:
+def _walk(group: Foreign, path: tuple[str, ...], endpoints: Endpoints) -> None:
     for method in group.getDeclaredMethods():
         key = str(method.getReturnType().getName()), _parameters(method)
         # JPype adds an underscore to `print`.
@@ -68,11 +68,11 @@ def _walk(group: Any, path: tuple[str, ...], endpoints: Endpoints) -> None:
         _walk(field.getType(), (*path, str(field.getName())), endpoints)
 
 
-def _parameters(method: Any) -> tuple[str, ...]:
+def _parameters(method: Foreign) -> tuple[str, ...]:
     return tuple(str(kind.getName()) for kind in method.getParameterTypes())
 
 
-def _wrapper(kind: Any, definition: Any, endpoints: Endpoints) -> Wrapper:
+def _wrapper(kind: Foreign, definition: Foreign, endpoints: Endpoints) -> Wrapper:
     name, inputs = str(kind.getName()), list(definition.getInputArgList())
     inferred = {str(a) for i in inputs for a in (i.getTypeAttr(), i.getTypeListAttr(), i.getNumberAttr())} - {""}
     attributes = [attribute for attribute in definition.getAttrList() if str(attribute.getName()) not in inferred]
@@ -111,14 +111,14 @@ def _wrapper(kind: Any, definition: Any, endpoints: Endpoints) -> Wrapper:
     )
 
 
-def _overload(attributes: list[Any], count: int) -> tuple[Parameter, ...]:
+def _overload(attributes: list[Foreign], count: int) -> tuple[Parameter, ...]:
     """The generator passes attributes without a default, and in its longer overload every type too."""
     required = [a for a in attributes if not a.hasDefaultValue()]
     with_types = [a for a in attributes if not a.hasDefaultValue() or "type" in str(a.getType())]
     return tuple(_parameter(attribute) for attribute in (required if len(required) == count else with_types))
 
 
-def _parameter(attribute: Any, java_name: str = "") -> Parameter:
+def _parameter(attribute: Foreign, java_name: str = "") -> Parameter:
     kind, default = str(attribute.getType()), ""
     if kind == "type" and attribute.hasDefaultValue():
         constant = str(attribute.getDefaultValue().getType().name())
@@ -126,7 +126,7 @@ def _parameter(attribute: Any, java_name: str = "") -> Parameter:
     return Parameter(str(attribute.getName()), kind, java_name, default)
 
 
-def _options(options_class: str, attributes: list[Any], inferred: set[str]) -> dict[str, Parameter]:
+def _options(options_class: str, attributes: list[Foreign], inferred: set[str]) -> dict[str, Parameter]:
     """By name; and those that Java renames, in the order that remains."""
     fields = {
         _plain(field.getName()): str(field.getName()) for field in inspected(options_class).class_.getDeclaredFields()
@@ -139,5 +139,5 @@ def _options(options_class: str, attributes: list[Any], inferred: set[str]) -> d
     return {name: _parameter(a, names[name]) for a in attributes if names[name := str(a.getName())]}
 
 
-def _plain(name: Any) -> str:
+def _plain(name: object) -> str:
     return str(name).replace("_", "").lower()

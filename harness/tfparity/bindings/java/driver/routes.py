@@ -12,38 +12,39 @@ from tfparity.bindings.java.driver.ndarrays import library
 from tfparity.bindings.java.driver.routes_in import CONSTANTS, HOST_TENSORS
 from tfparity.bindings.java.driver.routes_out import TAKES
 from tfparity.program import Array
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Result
+from tfparity.worker.driver import Foreign, Unsupported, named
 
 
-def put(d: Driver, route: str, array: Array, dtype: str) -> Any:
+def put(d: Driver, route: str, array: Array, dtype: str) -> Foreign:
     if route in CONSTANTS:
         return CONSTANTS[route](d, tensor_type(dtype), array)
     return d.own(HOST_TENSORS[route](d, tensor_type(dtype), array))
 
 
-def take(d: Driver, route: str, source: Any, dtype: str) -> Any:
+def take(d: Driver, route: str, source: Foreign, dtype: str) -> Foreign:
     return d.own(TAKES[route](d, source, dtype))
 
 
-def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Any:
+def allocate(d: Driver, route: str, dtype: str, shape: list[int]) -> Foreign:
     if route == "tensorOf-Shape":
         return d.own(tensor_type(dtype).tensorOf(shape_of(shape)))
     return take(d, "getObject", getattr(library("NdArrays"), f"of{ndarrays.word(dtype)}s")(shape_of(shape)), dtype)
 
 
-def size(d: Driver, tensor: Any) -> Any:
-    return d.own(tensor_type("int64").scalarOf(tensor.numBytes()))
+def size(d: Driver, held: Foreign) -> Foreign:
+    return d.own(tensor_type("int64").scalarOf(held.numBytes()))
 
 
-def view(d: Driver, source: Any, index: list[Any]) -> Any:
-    return source.slice(array_of("org.tensorflow.ndarray.index.Index", [*map(_index, index)]))
+def view(d: Driver, held: Foreign, index: list[Any]) -> Foreign:
+    return held.slice(array_of("org.tensorflow.ndarray.index.Index", [*map(_index, index)]))
 
 
-def assign(d: Driver, tensor: Any, index: list[Any], array: Array) -> None:
-    view(d, tensor, index).set(ndarrays.ndarray(array), ndarrays.at())
+def assign(d: Driver, held: Foreign, index: list[Any], array: Array) -> None:
+    view(d, held, index).set(ndarrays.ndarray(array), ndarrays.at())
 
 
-def call(d: Driver, way: str, session: Any, fed: Any, held: Any, fetched: Any) -> Any:
+def call(d: Driver, way: str, session: Foreign, fed: Foreign, held: Foreign, fetched: Foreign) -> Foreign:
     if way == "signature":
         signature = java("org.tensorflow.Signature").builder().input("x", fed).output("y", fetched).build()
         if d.release.function_ops:
@@ -65,19 +66,19 @@ def call(d: Driver, way: str, session: Any, fed: Any, held: Any, fetched: Any) -
     return result.get(fetched.name()).get() if way == "result-by-name" else result.iterator().next().getValue()
 
 
-def scope(d: Driver, name: str, body: Callable[[], Any]) -> Any:
+def scope(d: Driver, name: str, body: Callable[[], Result]) -> Result:
     with d.building(d.graph, d.tf.withSubScope(name)):
         return body()
 
 
-def _index(item: Any) -> Any:
+def _index(item: Any) -> Foreign:
     indices = library("index.Indices")
     if type(item) is int:
         return indices.at(jpype.JLong(item))
     if type(item) is str:
         return indices.ellipsis() if item == "..." else indices.newAxis()
     if type(item) is dict:
-        return getattr(indices, item["name"])(*map(jpype.JLong, item["arguments"]))
+        return named(indices, item["name"])(*map(jpype.JLong, item["arguments"]))
     start, stop, step = item
     if item == [None, None, 1]:
         return indices.all()

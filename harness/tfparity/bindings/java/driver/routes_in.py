@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy
 from msgspec import structs
@@ -12,39 +11,40 @@ from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import java, offered, shape_of
 from tfparity.bindings.java.driver.ndarrays import filled, flat, library, ndarray, nested, scalars
 from tfparity.program import Array
+from tfparity.worker.driver import Foreign
 
-Put = Callable[[Driver, Any, Array], Any]
+Put = Callable[[Driver, Foreign, Array], Foreign]
 """Takes the tensor type, such as `TFloat16`, and the data, which may be of a wider one."""
 
 
-def _nio(d: Driver, kind: Any, array: Array) -> Any:
+def _nio(d: Driver, kind: Foreign, array: Array) -> Foreign:
     memory = ndarrays.direct(array.dtype, math.prod(array.shape))
     memory.put(flat(array))
     memory.rewind()
     return kind.tensorOf(shape_of(array.shape), library("buffer.DataBuffers").of(memory))
 
 
-def _copy_nested(d: Driver, kind: Any, array: Array) -> Any:
+def _copy_nested(d: Driver, kind: Foreign, array: Array) -> Foreign:
     tensor = kind.tensorOf(shape_of(array.shape))
     library("StdArrays").copyTo(nested(array), tensor)
     return tensor
 
 
-def _set_objects(d: Driver, kind: Any, array: Array) -> Any:
+def _set_objects(d: Driver, kind: Foreign, array: Array) -> Foreign:
     tensor = kind.tensorOf(shape_of(array.shape))
     for scalar, index in zip(scalars(array), ndarrays.coordinates(array.shape), strict=True):
         tensor.setObject(ndarrays.boxed(array.dtype, scalar), index)
     return tensor
 
 
-def _set_rows(d: Driver, kind: Any, array: Array) -> Any:
+def _set_rows(d: Driver, kind: Foreign, array: Array) -> Foreign:
     tensor = kind.tensorOf(shape_of(array.shape))
     for index, row in enumerate(ndarrays.rows(array)):
         tensor.set(ndarray(row), ndarrays.at(index))
     return tensor
 
 
-def _sparse(d: Driver, kind: Any, array: Array) -> Any:
+def _sparse(d: Driver, kind: Foreign, array: Array) -> Foreign:
     """Every element but those of zero bits is listed; the dense copy is what can be observed."""
     bits = numpy.frombuffer(array.data, f"u{numpy.dtype(array.dtype).itemsize}").reshape(array.shape)
     indices = numpy.argwhere(bits)
@@ -56,7 +56,7 @@ def _sparse(d: Driver, kind: Any, array: Array) -> Any:
     return kind.tensorOf(d.own(offered(kind, "sparseTensorOf")(*[tensors.host(d, part) for part in parts])))
 
 
-def _constant_of_nested(d: Driver, kind: Any, array: Array) -> Any:
+def _constant_of_nested(d: Driver, kind: Foreign, array: Array) -> Foreign:
     if array.dtype != "string":
         return d.tf.constant(nested(array))
     # `Ops` has no overload for arrays of strings.
@@ -64,12 +64,12 @@ def _constant_of_nested(d: Driver, kind: Any, array: Array) -> Any:
     return (constants.vectorOf if len(array.shape) == 1 else constants.tensorOf)(d.tf.scope(), nested(array))
 
 
-def _in_latin_1(array: Array) -> tuple[Any, ...]:
+def _in_latin_1(array: Array) -> tuple[Foreign, ...]:
     texts = structs.replace(array, strings=tuple(string.decode("latin-1").encode() for string in array.strings))
     return ndarrays.latin_1(), shape_of(array.shape), filled(texts)
 
 
-def _bytes(kind: Any, array: Array) -> tuple[Any, ...]:
+def _bytes(kind: Foreign, array: Array) -> tuple[Foreign, ...]:
     return kind, shape_of(array.shape), tensors.buffer("int8", array.data)
 
 

@@ -1,19 +1,18 @@
 """A `ConcreteFunction` of any number of inputs and outputs."""
 
 from collections.abc import Callable
-from typing import Any
 
 from tfparity.bindings.java.driver import graphs
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import java
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 # In neither the order of the alphabet nor that of a hash map, so that only the signature's own order fits.
 _NAMES = "mzaqbycxdwev"
 
 
-def define(d: Driver, body: Callable[..., Any], dtypes: list[str]) -> Any:
+def define(d: Driver, body: Callable[..., list[Foreign]], dtypes: list[str]) -> Foreign:
     graph, signature = graphs.new(d), java("org.tensorflow.Signature").builder()
     with d.building(graph):
         inputs = [graphs.placeholder(d, dtype, None, None) for dtype in dtypes]
@@ -27,7 +26,7 @@ def define(d: Driver, body: Callable[..., Any], dtypes: list[str]) -> Any:
     return d.own(java("org.tensorflow.ConcreteFunction").create(signature.build(), graph))
 
 
-def call(d: Driver, function: Any, operands: list[Any], as_tensors: bool) -> list[Any]:
+def call(d: Driver, function: Foreign, operands: list[Foreign], as_tensors: bool) -> list[Foreign]:
     if not as_tensors and not d.release.function_ops:
         raise Unsupported("a ConcreteFunction takes only tensors in this release")
     passed = java("java.util.HashMap")()

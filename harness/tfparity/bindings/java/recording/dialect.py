@@ -13,7 +13,6 @@ from tfparity.program import Array
 from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
 from tfparity.worker.recording.events import BREAK, Body, Code, Name, Returned, joined
 from tfparity.worker.recording.proxy import Proxy
-from tfparity.worker.recording.quoting import java_text
 
 OPERAND, TENSOR = "org.tensorflow.Operand", "org.tensorflow.Tensor"
 _ARRAYS = Name("java.util.Arrays", "Arrays")
@@ -124,7 +123,7 @@ class Language(Dialect):
             name = "" if wanted is None else str(wanted.getName())
             return literals.number(value, name if name in literals.BOXES.values() else literals.BOXES.get(name, own))
         if isinstance(value, str) or is_a(value, "java.lang.String"):
-            return (java_text(str(value)),)
+            return (literals.text(str(value)),)
         if held := self.recorder.known(value) or self.array(value):
             return self._use(held, wanted, any_argument)
         if is_a(value, "java.lang.Enum"):

@@ -7,6 +7,7 @@ import jpype
 import numpy
 
 from tfparity.worker.recording.events import Code, Name
+from tfparity.worker.recording.quoting import is_run, quoted
 
 _OWN_TYPES = {
     jpype.JBoolean: "boolean",
@@ -37,6 +38,10 @@ def own_type(value: Any) -> str | None:
     if isinstance(value, jpype.JObject):
         return BOXES.get(str(type(value).class_.getName()))
     return _OWN_TYPES.get(type(value))
+
+
+def text(value: str) -> str:
+    return f"{text(value[0])}.repeat({len(value)})" if is_run(value) else quoted(value, octal=True)
 
 
 def number(value: Any, primitive: str, element: bool = False) -> Code:

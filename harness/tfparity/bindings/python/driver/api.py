@@ -2,34 +2,22 @@
 
 import functools
 import operator as operators
-from collections.abc import Callable
 from typing import Any
 
 import numpy
 
 from tfparity.bindings.python.driver.driver import Driver
+from tfparity.bindings.python.driver.ops import flattened
 from tfparity.bindings.python.driver.tensors import content
 from tfparity.program import Array
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported
+from tfparity.worker.recording.proxy import BINARY, COMPARISONS
 from tfparity.worker.seam import raw
 
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operators.add,
-    "-": operators.sub,
-    "*": operators.mul,
-    "/": operators.truediv,
-    "//": operators.floordiv,
-    "%": operators.mod,
-    "<": operators.lt,
-    ">": operators.gt,
-    "<=": operators.le,
-    ">=": operators.ge,
-    "==": operators.eq,
-    "!=": operators.ne,
-}
+_OPERATORS = {symbol: f"__{name}__" for name, symbol in (BINARY | COMPARISONS).items()}
 
 
-def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     root, *path = entry.split(".")
     try:
         function = functools.reduce(getattr, path, {"tf": d.tf, "np": d.np}[root])
@@ -38,37 +26,37 @@ def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) 
     if root == "np":
         # NumPy takes several axes only as a tuple.
         keywords = {name: tuple(value) if type(value) is list else value for name, value in keywords.items()}
-    return _listed(function(*_plain(d, arguments), **_plain(d, keywords)))
+    result = function(*_plain(d, arguments), **_plain(d, keywords))
+    return flattened(result) if isinstance(raw(result), list | tuple) else result
 
 
-def method(d: Driver, name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def method(d: Driver, name: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     return getattr(arguments[0], name)(*_plain(d, arguments[1:]), **_plain(d, keywords))
 
 
-def operator(d: Driver, symbol: str, operands: list[Any], keywords: dict[str, Any]) -> Any:
-    return -operands[0] if len(operands) == 1 else _BINARY[symbol](*_plain(d, operands))
+def operator(d: Driver, symbol: str, operands: list[Any], keywords: dict[str, Any]) -> object:
+    return -operands[0] if len(operands) == 1 else getattr(operators, _OPERATORS[symbol])(*_plain(d, operands))
 
 
-def index(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def index(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     subject, *items = arguments
     return subject[_key(items)]
 
 
-def assign(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def assign(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
     subject, value, *items = arguments
     subject[_key(items)] = value
     return subject
 
 
-def static_shape(d: Driver, operand: Any) -> Array | None:
-    """The sizes that the graph has inferred, -1 where it could not; None for an unknown rank."""
+def static_shape(d: Driver, operand: Foreign) -> Array | None:
     if raw(operand).shape.rank is None:
         return None
     sizes = [-1 if size is None else size for size in raw(operand.shape.as_list())]
     return Array("int64", (len(sizes),), numpy.array(sizes, "int64").tobytes())
 
 
-def _key(items: list[Any]) -> Any:
+def _key(items: list[object]) -> object:
     parts = [slice(*item) if type(item) is list else ... if type(item) is str else item for item in items]
     return parts[0] if len(parts) == 1 else tuple(parts)
 
@@ -79,11 +67,3 @@ def _plain(d: Driver, value: Any) -> Any:
     if type(value) is dict:
         return {name: _plain(d, item) for name, item in value.items()}
     return content(d, value).tolist() if type(value) is Array else value
-
-
-def _listed(result: Any) -> Any:
-    """Several results as one flat list."""
-    if not isinstance(raw(result), list | tuple):
-        return result
-    items = [_listed(result[position]) for position in range(len(raw(result)))]
-    return [part for item in items for part in (item if type(item) is list else [item])]

@@ -6,13 +6,13 @@ from msgspec import json
 from tensorflow.python.framework import kernels, op_def_registry, ops
 
 from tfparity.bindings.python.driver.driver import Driver
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
 _FIELDS = {"int": "i", "float": "f", "bool": "b", "string": "s", "type": "type"}
 
 
 def definitions(d: Driver) -> str:
-    """JSON that `suites/ops/_catalogue.py` reads, one entry for each op of `tf.raw_ops`."""
     tf = raw(d.tf)
     cpu: dict[str, list[dict[str, list[str]]]] = {}
     for kernel in kernels.get_all_registered_kernels().kernel:
@@ -23,7 +23,7 @@ def definitions(d: Driver) -> str:
     return json.encode({op.name: _definition(tf, op, cpu.get(op.name, [])) for op in found}).decode()
 
 
-def _definition(tf: Any, op: Any, cpu: list[dict[str, list[str]]]) -> dict[str, Any]:
+def _definition(tf: Foreign, op: Any, cpu: list[dict[str, list[str]]]) -> dict[str, object]:
     registry = ops._gradient_registry._registry
     return {
         "name": op.name,
@@ -37,7 +37,7 @@ def _definition(tf: Any, op: Any, cpu: list[dict[str, list[str]]]) -> dict[str, 
     }
 
 
-def _argument(tf: Any, argument: Any) -> dict[str, Any]:
+def _argument(tf: Foreign, argument: Foreign) -> dict[str, object]:
     return {
         "name": argument.name,
         "dtype": _dtype(tf, argument.type) if argument.type else "",
@@ -48,7 +48,7 @@ def _argument(tf: Any, argument: Any) -> dict[str, Any]:
     }
 
 
-def _attribute(tf: Any, attribute: Any) -> dict[str, Any]:
+def _attribute(tf: Foreign, attribute: Any) -> dict[str, object]:
     allowed = attribute.allowed_values.list
     optional = attribute.HasField("default_value")
     return {
@@ -61,7 +61,7 @@ def _attribute(tf: Any, attribute: Any) -> dict[str, Any]:
     }
 
 
-def _value(tf: Any, kind: str, value: Any) -> Any:
+def _value(tf: Foreign, kind: str, value: Foreign) -> object:
     """Shapes, tensors and functions are left out, as None."""
     field = _FIELDS.get(kind.removeprefix("list(").removesuffix(")"))
     if field is None:
@@ -72,5 +72,5 @@ def _value(tf: Any, kind: str, value: Any) -> Any:
     return plain if listed else plain[0]
 
 
-def _dtype(tf: Any, number: int) -> str:
+def _dtype(tf: Foreign, number: Foreign) -> str:
     return str(tf.as_dtype(number).name) if number else "invalid"

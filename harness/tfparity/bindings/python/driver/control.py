@@ -1,20 +1,19 @@
 """Branches and loops."""
 
 import contextlib
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from tfparity.bindings.python.driver.driver import Driver
+from tfparity.verbs import Body, Form
+from tfparity.worker.driver import Foreign
 
-Body = Callable[[Any], Any]
 
-
-def cond(d: Driver, test: Any, then: Body, otherwise: Body, x: Any, form: str) -> Any:
+def cond(d: Driver, test: Foreign, then: Body[Foreign], otherwise: Body[Foreign], x: Foreign, form: Form) -> Foreign:
     with _control_flow(d, form):
         return d.tf.cond(test, lambda: then(x), lambda: otherwise(x))
 
 
-def loop(d: Driver, test: Body, body: Body, start: Any, form: str) -> Any:
+def loop(d: Driver, test: Body[Foreign], body: Body[Foreign], start: Foreign, form: Form) -> Foreign:
     with _control_flow(d, form):
         return d.tf.while_loop(lambda x: test(x), lambda x: [body(x)], [start])[0]
 

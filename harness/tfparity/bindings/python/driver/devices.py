@@ -7,9 +7,9 @@ from tfparity.bindings.python.driver.driver import Driver
 
 
 def about(d: Driver) -> dict[str, str]:
-    devices = [device.name for device in d.tf.config.list_logical_devices()]
+    devices = [str(device.name) for device in d.tf.config.list_logical_devices()]
     return {
-        "core": d.tf.__version__,
+        "core": str(d.tf.__version__),
         "runtime": f"Python {platform.python_version()}",
         "devices": " ".join(devices),
         "placement": _placement(d) if d.device in devices else "",

@@ -2,15 +2,15 @@
 
 import contextlib
 import functools
+import importlib.util
 import traceback
-from typing import Any
 
 import numpy
 import tensorflow
 
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
-from tfparity.worker.driver import NO_KERNEL
+from tfparity.worker.driver import Foreign, Unsupported, failure, named
 from tfparity.worker.seam import expose, raw
 
 _ACCIDENTS = (AttributeError, NameError, SystemError, tensorflow.errors.InternalError)
@@ -37,10 +37,26 @@ class Driver:
         if self.pinned:
             self.tf.device(self.device).__enter__()
 
-    def dtype(self, name: str) -> Any:
-        return getattr(self.tf.dtypes, name)
+    def dtype(self, name: str) -> Foreign:
+        return named(self.tf.dtypes, name)
 
-    def read(self, value: Any) -> Array | Opaque | str:
+    def session(self, graph: Foreign) -> Foreign:
+        # An explicit configuration has soft placement off, as in the other bindings; the implicit one has it on.
+        config = self.tf.compat.v1.ConfigProto(
+            **({"device_count": {"CPU": 2}} if self.device.endswith("CPU:1") else {})
+        )
+        return self.tf.compat.v1.Session(graph=graph, config=config)
+
+    @functools.cached_property
+    def keras(self) -> Foreign:
+        if importlib.util.find_spec("tf_keras"):
+            return expose(importlib.import_module("tf_keras"), "tf_keras")
+        # From 2.16 `tf.keras` is Keras 3, which gives other answers, by design.
+        if tuple(map(int, tensorflow.__version__.split(".")[:2])) >= (2, 16):
+            raise Unsupported("Keras 2 (tf_keras) is not installed")
+        return self.tf.keras
+
+    def read(self, value: Foreign) -> Array | Opaque | str:
         plain = raw(value)
         if isinstance(plain, tensorflow.Tensor | tensorflow.Variable):
             if not hasattr(plain, "numpy"):
@@ -65,9 +81,7 @@ class Driver:
         if not inside and not isinstance(error, tensorflow.errors.OpError):
             return None
         message = str(getattr(error, "message", error))
-        if NO_KERNEL.search(message):
-            return Failure("no-kernel", type(error).__name__, message)
-        return Failure("broke" if isinstance(error, _ACCIDENTS) else "refused", type(error).__name__, message)
+        return failure(type(error).__name__, message, isinstance(error, _ACCIDENTS))
 
     def finish(self) -> bool:
         self.opened.close()
@@ -75,5 +89,5 @@ class Driver:
 
 
 @functools.cache
-def _dtype_name(dtype: Any) -> str:
+def _dtype_name(dtype: object) -> str:
     return str(tensorflow.as_dtype(dtype).name)

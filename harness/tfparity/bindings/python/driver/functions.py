@@ -5,15 +5,15 @@ from typing import Any
 
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.bindings.python.driver.variables import member
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 
-def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: str, how: str) -> Any:
+def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: str, how: str) -> object:
     if how == "explicit":
         raise Unsupported("Python has one way to trace a function")
 
-    def function(*packed: Any) -> Any:
+    def function(*packed: object) -> object:
         return _pack(container, body(*[_unpack(container, argument) for argument in packed]))
 
     # AutoGraph would rewrite the interpreter, and the bodies have no Python control flow for it to convert.
@@ -21,7 +21,7 @@ def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: s
     return _unpack(container, called(*[_pack(container, argument) for argument in arguments]))
 
 
-def kind(d: Driver, value: Any) -> str:
+def kind(d: Driver, value: object) -> str:
     tf, plain = raw(d.tf), raw(value)
     if isinstance(plain, tf.Variable):
         return "variable"
@@ -32,29 +32,29 @@ def kind(d: Driver, value: Any) -> str:
     return type(plain).__name__
 
 
-def array_new(d: Driver, size: int) -> Any:
+def array_new(d: Driver, size: int) -> Foreign:
     return d.tf.TensorArray(d.tf.float32, size=size)
 
 
-def array_write(d: Driver, array: Any, index: int, value: Any) -> Any:
+def array_write(d: Driver, array: Foreign, index: int, value: Foreign) -> Foreign:
     return member(array, "write")(index, value)
 
 
-def array_stack(d: Driver, array: Any) -> Any:
+def array_stack(d: Driver, array: Foreign) -> Foreign:
     return member(array, "stack")()
 
 
-def spec_new(d: Driver, dtype: str, shape: list[int]) -> Any:
+def spec_new(d: Driver, dtype: str, shape: list[int]) -> Foreign:
     return d.tf.TensorSpec(shape, d.dtype(dtype))
 
 
-def spec_zeros(d: Driver, spec: Any) -> Any:
+def spec_zeros(d: Driver, spec: Foreign) -> Foreign:
     return d.tf.zeros(spec.shape, spec.dtype)
 
 
-def _pack(container: str, value: Any) -> Any:
+def _pack(container: str, value: object) -> object:
     if container == "extended-list":
-        extended: list[Any] = []
+        extended: list[object] = []
         extended += [value]
         return extended
     return {"bare": value, "list": [value], "tuple": (value,), "dict": {"value": value}}[container]

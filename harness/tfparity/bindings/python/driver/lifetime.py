@@ -1,29 +1,29 @@
 """The verbs of the lifetime suite; `docs/suites/lifetime.md` defines them."""
 
 from collections.abc import Callable
-from typing import Any
 
 from tfparity.bindings.python.driver.driver import Driver
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Body, Result
+from tfparity.worker.driver import Foreign, Unsupported
 
 
-def blank(d: Driver, shape: list[int]) -> Any:
+def blank(d: Driver, shape: list[int]) -> Foreign:
     return d.np.empty(shape, "float32")
 
 
-def put(d: Driver, held: Any, number: float) -> None:
+def put(d: Driver, held: Foreign, number: float) -> None:
     held[0, 0] = number
 
 
-def first(d: Driver, held: Any, rank: int) -> Any:
+def first(d: Driver, held: Foreign, rank: int) -> object:
     return held[(0,) * rank]
 
 
-def row(d: Driver, held: Any) -> Any:
+def row(d: Driver, held: Foreign) -> Foreign:
     return held[0]
 
 
-def cross(d: Driver, size: int) -> Any:
+def cross(d: Driver, size: int) -> Foreign:
     return d.np.empty(size, "uint8")
 
 
@@ -32,13 +32,12 @@ def closable(d: Driver, subject: str) -> None:
         raise Unsupported(f"a {subject} cannot be closed; it lives as long as it is referred to")
 
 
-def session(d: Driver, graph: Any) -> Any:
+def session(d: Driver, graph: Foreign) -> Foreign:
     # `sessions.open` would keep it, and with it the graph, until the program ends.
-    config = d.tf.compat.v1.ConfigProto(**({"device_count": {"CPU": 2}} if d.device.endswith("CPU:1") else {}))
-    return d.tf.compat.v1.Session(graph=graph, config=config)
+    return d.session(graph)
 
 
-def eagerly(d: Driver, asynchronous: bool, body: Callable[[], Any]) -> Any:
+def eagerly(d: Driver, asynchronous: bool, body: Callable[[], Result]) -> Result:
     if not asynchronous:
         return body()
     d.tf.config.experimental.set_synchronous_execution(False)
@@ -49,9 +48,9 @@ def eagerly(d: Driver, asynchronous: bool, body: Callable[[], Any]) -> Any:
         d.tf.config.experimental.set_synchronous_execution(True)
 
 
-def function(d: Driver, body: Callable[[Any], Any], example: Any) -> Any:
+def function(d: Driver, body: Body[Foreign], example: Foreign) -> Foreign:
     return d.tf.function(lambda x: body(x), autograph=False).get_concrete_function(example)
 
 
-def invoke(d: Driver, traced: Any, held: Any) -> Any:
+def invoke(d: Driver, traced: Foreign, held: Foreign) -> Foreign:
     return traced(d.tf.constant(held)).numpy()

@@ -10,19 +10,20 @@ import tensorflow
 from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
 from tfparity.bindings.python.driver.driver import Driver
-from tfparity.worker.driver import Refusal
+from tfparity.program import Array
+from tfparity.worker.driver import Foreign, Refusal, absent
 from tfparity.worker.seam import raw
 
 _WORDS = 32
 _LONGEST_WORD = 40
 
 
-def load(d: Driver, path: str, tags: list[str]) -> Any:
+def load(d: Driver, path: str, tags: list[str]) -> Foreign:
     _place_softly(d)
     return d.tf.saved_model.load(path, tags=tags)
 
 
-def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, Any]:
+def call(d: Driver, model: Foreign, key: str, inputs: dict[str, Foreign]) -> dict[str, Foreign]:
     _place_softly(d)
     if key not in raw(model).signatures:
         raise Refusal(f"the loaded model has no signature {key}")
@@ -30,19 +31,17 @@ def call(d: Driver, model: Any, key: str, inputs: dict[str, Any]) -> dict[str, A
     return {name: outputs[name].numpy() for name in sorted(raw(outputs))}
 
 
-def input_rank(d: Driver, model: Any, key: str, name: str) -> int:
-    """As the signature tells it; -1 is unknown."""
+def input_rank(d: Driver, model: Foreign, key: str, name: str) -> int:
     rank = model.signatures[key].structured_input_signature[1][name].shape.rank
     return -1 if raw(rank) is None else int(rank)
 
 
-def input_size(d: Driver, model: Any, key: str, name: str, axis: int) -> int:
+def input_size(d: Driver, model: Foreign, key: str, name: str, axis: int) -> int:
     size = model.signatures[key].structured_input_signature[1][name].shape[axis]
     return -1 if raw(size) is None else int(size)
 
 
-def session(d: Driver, path: str, tags: list[str]) -> Any:
-    """The model as a graph with its session, in which any node can be fetched."""
+def session(d: Driver, path: str, tags: list[str]) -> Foreign:
     graph = d.tf.Graph()
     with graph.as_default():
         opened = d.tf.compat.v1.Session(graph=graph)
@@ -51,7 +50,6 @@ def session(d: Driver, path: str, tags: list[str]) -> Any:
 
 
 def describe(d: Driver, path: str) -> str:
-    """A `cases.models.Description`, as JSON. Nothing of the model runs."""
     metas = parse_saved_model(path).meta_graphs
     if not metas:
         raise Refusal("the file holds no graph")
@@ -70,8 +68,7 @@ def describe(d: Driver, path: str) -> str:
     return json.dumps({"signatures": signatures, "words": list(itertools.islice(texts, _WORDS))})
 
 
-def unknown_to(d: Driver, path: str, tags: list[str], registered: Any) -> str:
-    """A line for each op or attribute that the model uses and a core with these op definitions lacks."""
+def unknown_to(d: Driver, path: str, tags: list[str], registered: Array) -> str:
     from tensorflow.core.framework.op_def_pb2 import OpList
 
     known = {op.name: {attr.name for attr in op.attr} for op in OpList.FromString(registered.data).op}
@@ -100,7 +97,7 @@ def _place_softly(d: Driver) -> None:
     d.opened.callback(tensorflow.config.set_soft_device_placement, False)
 
 
-def _ports(infos: Any) -> dict[str, Any]:
+def _ports(infos: dict[str, Foreign]) -> dict[str, object]:
     return {
         name: {
             "tensor": info.name,
@@ -120,3 +117,6 @@ def _words(path: str, meta: Any) -> Iterator[bytes]:
     for node in meta.graph_def.node:
         if node.op == "Const" and node.attr["value"].tensor.tensor_shape.dim and "save" not in node.name:
             yield from node.attr["value"].tensor.string_val[: _WORDS // 2]
+
+
+run = registered = absent

@@ -19,11 +19,7 @@ _CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 _PASSING_ON = ("Identity", "IdentityN", "Placeholder")
 
 
-def inline(d: Driver, path: str, tags: list[str], key: str, taken: dict[str, int]) -> dict[str, Any]:
-    """The new `saved_model.pb`, and as JSON the tensors that the signature computes, each after its inputs.
-
-    `taken` gives, for a conditional to be opened too, the value that chooses its branch.
-    """
+def inline(d: Driver, path: str, tags: list[str], key: str, taken: dict[str, int]) -> dict[str, Array | str]:
     saved = parse_saved_model(path)
     meta = meta_graph(saved, tags)
     functions = {function.signature.name: function for function in meta.graph_def.library.function}

@@ -1,13 +1,13 @@
 """Saving a session's graph as a SavedModel, and its variables as a checkpoint."""
 
-from typing import Any
-
 from tfparity.bindings.python.driver.driver import Driver
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
 
-def export(d: Driver, session: Any, folder: str, tags: list[str], signatures: dict[str, Any]) -> None:
-    """`signatures` maps each key to its inputs and its outputs, both by name."""
+def export(
+    d: Driver, session: Foreign, folder: str, tags: list[str], signatures: dict[str, list[dict[str, Foreign]]]
+) -> None:
     saved_model = d.tf.compat.v1.saved_model
     with session.graph.as_default():
         definitions = {key: saved_model.predict_signature_def(*ports) for key, ports in signatures.items()}
@@ -16,17 +16,16 @@ def export(d: Driver, session: Any, folder: str, tags: list[str], signatures: di
         builder.save()
 
 
-def checkpoint(d: Driver, session: Any, folder: str) -> None:
+def checkpoint(d: Driver, session: Foreign, folder: str) -> None:
     with session.graph.as_default():
         d.tf.compat.v1.train.Saver().save(session, f"{folder}/weights", write_meta_graph=False, write_state=False)
 
 
-def restore(d: Driver, session: Any, folder: str) -> None:
+def restore(d: Driver, session: Foreign, folder: str) -> None:
     with session.graph.as_default():
         d.tf.compat.v1.train.Saver().restore(session, f"{folder}/weights")
 
 
-def checkpointed(d: Driver, folder: str) -> list[Any]:
-    """The values in a checkpoint, in the order of their names."""
+def checkpointed(d: Driver, folder: str) -> list[Foreign]:
     reader = d.tf.train.load_checkpoint(f"{folder}/weights")
     return [reader.get_tensor(name) for name in sorted(raw(reader).get_variable_to_shape_map())]

@@ -8,15 +8,16 @@ from tensorflow.python.framework import op_def_registry
 
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.bindings.python.driver.tensors import content
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Inputs
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 
-def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name: str | None) -> Any:
+def call(d: Driver, op: str, inputs: Inputs[Foreign, Foreign], attributes: dict[str, Any], name: str | None) -> object:
     if not hasattr(raw(d.tf).raw_ops, op):
         raise Unsupported(f"tf.raw_ops has no {op}", "api" if op_def_registry.get(op) else "op")
     input_names, kinds, has_outputs = _definition(op)
-    keywords = dict(zip(input_names, inputs, strict=True))
+    keywords: dict[str, object] = dict(zip(input_names, inputs, strict=True))
     for attribute, value in attributes.items():
         if attribute not in kinds:
             raise Unsupported(f"{op} has no attribute {attribute} in this core")
@@ -24,7 +25,7 @@ def call(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
     if name is not None:
         keywords["name"] = name
     result = getattr(d.tf.raw_ops, op)(**{_RENAMED.get((op, key), key): value for key, value in keywords.items()})
-    return _flattened(result) if has_outputs else result
+    return flattened(result) if has_outputs else result
 
 
 def exposed(d: Driver) -> str:
@@ -57,7 +58,7 @@ def _parameter(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) else name
 
 
-def _attribute(d: Driver, kind: str, value: Any) -> Any:
+def _attribute(d: Driver, kind: str, value: Any) -> object:
     if kind.startswith("list("):
         return [_attribute(d, kind[5:-1], item) for item in value]
     if kind == "type":
@@ -69,7 +70,7 @@ def _attribute(d: Driver, kind: str, value: Any) -> Any:
     return value
 
 
-def _flattened(result: Any) -> list[Any]:
+def flattened(result: Foreign) -> list[Foreign]:
     if isinstance(raw(result), list | tuple):
-        return [output for index in range(len(raw(result))) for output in _flattened(result[index])]
+        return [output for index in range(len(raw(result))) for output in flattened(result[index])]
     return [result]

@@ -1,16 +1,15 @@
 """Running graphs."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from tfparity.bindings.python.driver.driver import Driver
-from tfparity.worker.driver import Unsupported
+from tfparity.verbs import Feeds, Nodes, Route
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 
-def open(d: Driver, graph: Any) -> Any:
-    # An explicit configuration has soft placement off, as in the other bindings; the implicit one has it on.
-    config = d.tf.compat.v1.ConfigProto(**({"device_count": {"CPU": 2}} if d.device.endswith("CPU:1") else {}))
-    session = d.tf.compat.v1.Session(graph=graph, config=config)
+def open(d: Driver, graph: Foreign) -> Foreign:
+    session = d.session(graph)
     d.opened.callback(raw(session).close)
     if raw(graph).get_collection("variables"):
         with graph.as_default():
@@ -18,7 +17,9 @@ def open(d: Driver, graph: Any) -> Any:
     return session
 
 
-def run(d: Driver, session: Any, fetches: list[Any], feeds: list[Any], targets: list[Any], route: str) -> list[Any]:
+def run(
+    d: Driver, session: Foreign, fetches: Nodes, feeds: Feeds[Foreign, Foreign], targets: Nodes, route: Route
+) -> Sequence[Foreign | None]:
     if route != "plain":
         raise Unsupported("a Python session has one way to fetch")
     operations = [getattr(target, "op", target) for target in targets]

@@ -6,6 +6,8 @@ import numpy
 
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.program import Array
+from tfparity.verbs import Route
+from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
 ALIGNMENT = 64
@@ -18,30 +20,30 @@ def content(d: Driver, array: Array) -> Any:
     return numpy.frombuffer(array.data, raw(d.dtype(array.dtype)).as_numpy_dtype).reshape(array.shape).copy()
 
 
-def constant(d: Driver, array: Array) -> Any:
+def constant(d: Driver, array: Array) -> Foreign:
     return d.tf.constant(content(d, array), dtype=d.dtype(array.dtype))
 
 
-def host(d: Driver, array: Array) -> Any:
+def host(d: Driver, array: Array) -> Foreign:
     values = content(d, array)
     if array.dtype == "string" or not values.size:
         return d.np.array(values)
     # The core borrows an aligned buffer and copies any other; left to chance, results would flicker.
     block = d.np.empty(values.nbytes + ALIGNMENT, "uint8")
-    start = -block.ctypes.data % ALIGNMENT
+    start = -int(block.ctypes.data) % ALIGNMENT
     aligned = block[start : start + values.nbytes].view(values.dtype).reshape(array.shape)
     aligned[...] = values
     return aligned
 
 
-def wrap(d: Driver, held: Any) -> Any:
+def wrap(d: Driver, held: Foreign) -> Foreign:
     return d.tf.constant(held)
 
 
-def export(d: Driver, value: Any, route: str) -> Any:
+def export(d: Driver, value: Foreign, route: Route) -> Foreign:
     return value.numpy() if route == "plain" else d.tf.convert_to_tensor(value).__array__()
 
 
-def fill(d: Driver, held: Any, number: float) -> None:
+def fill(d: Driver, held: Foreign, number: float) -> None:
     if raw(held).flags.writeable:
         held.fill(number)

@@ -8,13 +8,13 @@ from tfparity.bindings.java.driver.api.releases import quirks
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import java
 from tfparity.bindings.java.driver.variables import operand
-from tfparity.worker.driver import Unsupported
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 _FRAMEWORK_OPS = "org.tensorflow.framework.op.FrameworkOps"
 
 
-def invoke(d: Driver, subject: Any, path: list[str], arguments: list[Any]) -> Any:
+def invoke(d: Driver, subject: Foreign | None, path: list[str], arguments: list[Any]) -> object:
     """Without a subject, the path starts at `tf`, at `fops` (its `FrameworkOps`) or in the package `org.tensorflow`.
 
     A text stands for a tensor type or an enum constant where the parameter is one.
@@ -46,8 +46,7 @@ def invoke(d: Driver, subject: Any, path: list[str], arguments: list[Any]) -> An
     return (getattr(subject, method) if method else subject)(*passed)
 
 
-def session(d: Driver, graph: Any) -> Any:
-    """A session in which a fault of the core's graph optimizer cannot pass for the framework's."""
+def session(d: Driver, graph: Foreign) -> Foreign:
     if not quirks(d.install.version).misoptimises:
         return sessions.open(d, graph)
     usual = d.config()
@@ -56,7 +55,7 @@ def session(d: Driver, graph: Any) -> Any:
     return d.own(java("org.tensorflow.Session")(graph, config.build()))
 
 
-def _class(d: Driver, name: str) -> Any:
+def _class(d: Driver, name: str) -> Foreign:
     if name.startswith("org.tensorflow.framework.") and not d.install.settings["framework"]:
         raise Unsupported("no tensorflow-framework jar for this release")
     try:
@@ -65,7 +64,7 @@ def _class(d: Driver, name: str) -> Any:
         raise Unsupported(f"no {name.removeprefix('org.tensorflow.')} in this release") from None
 
 
-def _passed(d: Driver, overload: Overload, values: list[Any]) -> list[Any]:
+def _passed(d: Driver, overload: Overload, values: list[object]) -> list[object]:
     types = overload.types(len(values))
     passed = [typed(value, name, boxed=not overload.public) for value, name in zip(values, types, strict=True)]
     if overload.supplied.endswith(".Scope"):
@@ -75,7 +74,7 @@ def _passed(d: Driver, overload: Overload, values: list[Any]) -> list[Any]:
     return passed
 
 
-def _construct_protected(owner: str, overload: Overload, passed: list[Any]) -> Any:
+def _construct_protected(owner: str, overload: Overload, passed: list[object]) -> Foreign:
     """A few metrics have only protected constructors, and JPype cannot subclass."""
     names = [name for name in (overload.supplied, *overload.parameters) if name]
     constructor = java("java.lang.Class").forName(owner).getDeclaredConstructor(*map(class_of, names))

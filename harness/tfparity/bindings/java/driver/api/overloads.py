@@ -45,7 +45,7 @@ class Overload(Struct, frozen=True):
         return self.parameters[:-1] + (self.parameters[-1].removesuffix("[]"),) * (count + 1 - len(self.parameters))
 
 
-def choose(owner: str, method: str, values: Sequence[Any]) -> Overload | None:
+def choose(owner: str, method: str, values: Sequence[object]) -> Overload | None:
     """No method stands for the constructors."""
     best, lowest = None, None
     for overload in _overloads(owner, method):
@@ -57,7 +57,7 @@ def choose(owner: str, method: str, values: Sequence[Any]) -> Overload | None:
     return best
 
 
-def typed(value: Any, name: str, boxed: bool = False) -> Any:
+def typed(value: object, name: str, boxed: bool = False) -> object:
     if value is None:
         return None
     if name in _PRIMITIVES or name in _BOXED:
@@ -95,7 +95,7 @@ def _overloads(owner: str, method: str) -> list[Overload]:
     return sorted(overloads, key=lambda overload: (not overload.public, overload.parameters))
 
 
-def _distance(value: Any, name: str) -> Any:
+def _distance(value: object, name: str) -> Any:
     """How unlikely it is that the value means this type; None when it cannot."""
     if value is None:
         return None if name in _PRIMITIVES else 0

@@ -1,0 +1,18 @@
+"""Holds each module of verbs to its declaration."""
+
+# fmt: off
+from tfparity.bindings.java.driver import (  # noqa: I001
+    devices, tensors, literals, ops, graphs, sessions, variables, control, gradients, functions, traced, memory,
+    lifetime, routes, models, models_saving, entries,
+)
+from tfparity.bindings.java.driver.driver import Driver
+from tfparity.bindings.java.driver.api import calls
+from tfparity.bindings.java.driver.variables import Variable
+from tfparity.verbs import Verbs
+from tfparity.worker.driver import Foreign
+
+VERBS: Verbs[Driver, Foreign, Foreign, Foreign, Foreign, Variable, Foreign] = Verbs(
+    devices=devices, tensors=tensors, literals=literals, ops=ops, graphs=graphs, sessions=sessions,
+    variables=variables, control=control, gradients=gradients, functions=functions, traced=traced, memory=memory,
+    lifetime=lifetime, routes=routes, models=models, models_saving=models_saving, api_calls=calls, entries=entries,
+)
