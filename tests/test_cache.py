@@ -85,7 +85,7 @@ def test_a_failed_build_is_not_kept(cache):
 
 
 @pytest.mark.parametrize("name", ["file", store.RECORD])
-@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_text("{")])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_bytes(b'{"value":"\xff"}')])
 def test_a_damaged_entry_is_built_again(name, damage):
     built = []
     damage(make(built=built).with_name(name))
@@ -102,6 +102,26 @@ def test_content_follows_the_bytes_not_the_size_or_time(tmp_path):
         os.utime(file, (0, 0))
         digests.append(store.content([file]))
     assert digests[0] == digests[2] != digests[1]
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-1] + b"x", lambda data: data[:40], lambda data: b"\xff" * 70])
+def test_a_damaged_memo_is_not_believed(tmp_path, cache, damage):
+    (tmp_path / "binding.jar").write_text("one")
+    before = store.content([tmp_path / "binding.jar"])
+    (memo,) = cache.glob("digests/*")
+    memo.write_bytes(damage(memo.read_bytes()))
+    assert store.content([tmp_path / "binding.jar"]) == before
+
+
+def test_a_full_cache_stops_only_what_must_be_built(tmp_path, cache):
+    file = make()
+    before = store.content([file])
+    (memo,) = cache.glob("digests/*")
+    memo.unlink()
+    memo.symlink_to(tmp_path / "absent/memo")
+    assert (make(), store.content([file])) == (file, before)
+    with pytest.raises(SetupError, match=r"(?s)No space left.*TFPARITY_CACHE"):
+        store.entry("tools/other", 1, int, lambda _: Path("/dev/full").write_text("x"), str)
 
 
 def test_a_cache_that_cannot_be_written_is_named(cache):

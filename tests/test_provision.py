@@ -128,6 +128,50 @@ def test_an_own_interpreter_is_left_alone_and_its_packages_count(tmp_path, own):
     assert own("python", tmp_path / "env/bin/python").fingerprint != before.fingerprint
 
 
+@pytest.fixture
+def small_environment(tmp_path):
+    """Setting up never imports TensorFlow, so the layout of an environment is all that matters here."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    hooked = {"url": (tmp_path / "my hooked é").as_uri(), "dir_info": {"editable": True}}
+    texts = {
+        "paths.pth": f"{tmp_path}/by-path\n{tmp_path}/zipped.zip",
+        "a-1.dist-info/direct_url.json": json.dumps(hooked),
+    }
+    names = ["tensorflow/__init__.py", "tf_keras/src/losses.py", "keras/ops.py", "numpy.libs/libblas.so.0.3", "six.py"]
+    outside = ["by-path/a/b.py", "my hooked é/src/a.py", "linked/c.py", "zipped.zip"]
+    code = [*(site / name for name in names), *(tmp_path / name for name in outside)]
+    for file, text in ({site / name: text for name, text in texts.items()} | dict.fromkeys(code, "1")).items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    (site / "linked").symlink_to(tmp_path / "linked")
+    (tmp_path / "linked/loop").symlink_to(site)
+    (site / "dangling.py").symlink_to("absent")
+    return site, code
+
+
+def test_an_edit_of_any_code_changes_an_own_interpreters_fingerprint(tmp_path, small_environment, own):
+    site, code = small_environment
+    seen = [own("python", tmp_path / "env").fingerprint]
+
+    def changed():
+        seen.append(own("python", tmp_path / "env").fingerprint)
+        return seen[-1] != seen[-2]
+
+    (site / "keras/__pycache__").mkdir()
+    (site / "keras/__pycache__/ops.pyc").touch()
+    code[0].touch()
+    assert not changed()
+    later = tmp_path / "later/d.py"
+    later.parent.mkdir()
+    later.write_text("1")
+    (site / "later.pth").write_text(str(later.parent))
+    assert changed()
+    for file in (*code, later):
+        file.write_text("2")
+        assert changed(), file
+
+
 def test_what_is_no_interpreter_is_refused(tmp_path, own):
     for path in (tmp_path, shutil.which("true")):
         with pytest.raises(UsageError, match="not a Python interpreter"):

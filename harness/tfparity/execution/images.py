@@ -1,5 +1,6 @@
 """Builds the image that holds one binding, named after everything that went into it."""
 
+import contextlib
 import io
 import os
 import tarfile
@@ -29,7 +30,9 @@ def ensure_image(client: DockerClient, spec: Spec, device: str) -> str:
     name = image_name(spec, device)
     if not client.api.images(name, quiet=True):
         # One at a time, so that the next build finds the first stage in the engine's cache.
-        with locked(cache_root() / "docker/image"):
+        with contextlib.ExitStack() as held:
+            with store.setting_up(name):
+                held.enter_context(locked(cache_root() / "docker/image"))
             if not client.api.images(name, quiet=True):
                 _build(client, name, _arguments(spec, device))
     return str(client.images.get(name).id)

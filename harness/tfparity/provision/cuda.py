@@ -109,15 +109,17 @@ def _core(install: Install) -> str:
     """Asked of the library itself, since an own build may carry any core. An install that names none is the core."""
     if "library" not in install.settings:
         return install.version
-    memo = Path(install.folder, "core.txt")
-    if not memo.exists() or not memo.stat().st_size:
-        from tfparity.provision.tools import run
+    memo = Path(install.folder, "core")
+    if core := store.recall(memo).decode():
+        return core
+    from tfparity.provision.tools import run
 
-        ask = "import ctypes as c, sys; f = c.CDLL(sys.argv[1]).TF_Version; f.restype = c.c_char_p; print(f().decode())"
-        command = [sys.executable, "-c", ask, install.settings["library"]]
-        cure = "`tfparity doctor` shows what it lacks."
-        memo.write_text(run(f"loading the core of {install.spec}", command, memo.parent, cure).split()[-1])
-    return memo.read_text()
+    ask = "import ctypes as c, sys; f = c.CDLL(sys.argv[1]).TF_Version; f.restype = c.c_char_p; print(f().decode())"
+    command = [sys.executable, "-c", ask, install.settings["library"]]
+    cure = "`tfparity doctor` shows what it lacks."
+    core = run(f"loading the core of {install.spec}", command, memo.parent, cure).split()[-1]
+    store.remember(memo, core.encode())
+    return core
 
 
 def _fetch(wanted: Toolkit, folder: Path) -> str:

@@ -5,7 +5,7 @@ import re
 
 from tfparity.bindings import BINDINGS
 from tfparity.errors import SetupError
-from tfparity.locations import cache_root
+from tfparity.provision import store
 from tfparity.target import Install, Spec
 
 URL_CREDENTIALS = (r"(?<=://)[^/\s]+@", "[secret]@")
@@ -33,18 +33,14 @@ def require_machine(device: str) -> None:
 def fetch(spec: Spec, device: str) -> Install:
     """Installs for a device that this machine need not have, as when it builds an image."""
     try:
-        installed: Install = BINDINGS[spec.binding].load("setup").install(spec, device == "gpu")
-        if device != "gpu":
-            return installed
-        from tfparity.provision.cuda import with_cuda
+        with store.setting_up(spec):
+            installed: Install = BINDINGS[spec.binding].load("setup").install(spec, device == "gpu")
+            if device != "gpu":
+                return installed
+            from tfparity.provision.cuda import with_cuda
 
-        return with_cuda(installed)
+            return with_cuda(installed)
     except SetupError as error:
         # A tool may quote a mirror's address with its password, and this text goes into every report.
         error.args = (re.sub(*URL_CREDENTIALS, str(error)),)
         raise
-    except OSError as error:
-        raise SetupError(
-            f"cannot set up {spec}: {error}\n"
-            f"If the cache, {cache_root()}, is full or not writable, set TFPARITY_CACHE to another folder."
-        ) from error

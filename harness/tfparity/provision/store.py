@@ -1,14 +1,16 @@
 """Cache entries: folders that are built once, under a lock, and count only when their record has been written."""
 
+import contextlib
 import hashlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from msgspec import DecodeError, Struct, json
 
 from tfparity.bindings import BINDINGS
+from tfparity.errors import SetupError
 from tfparity.locations import PACKAGE, cache_root
 
 T = TypeVar("T")
@@ -27,18 +29,30 @@ def digest(*parts: object) -> str:
 
 def content(files: Iterable[str | Path]) -> str:
     """A digest of the files' names and bytes. A file is read again only once the file system says it was touched."""
-    paths = sorted(map(Path, files))
-    stats = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in map(os.stat, paths)]
+    paths = sorted(map(os.fspath, files))
+    stamp = digest([(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in map(os.stat, paths)])
     memo = cache_root() / "digests" / digest(paths)
-    stamp = digest(stats)
-    if memo.exists():
-        seen, _, known = memo.read_text().partition(" ")
-        if seen == stamp and len(known) == len(stamp):
-            return known
-    result = digest([(path.name, _sha256(path)) for path in paths])
-    memo.parent.mkdir(parents=True, exist_ok=True)
-    memo.write_text(f"{stamp} {result}")
+    seen, _, result = recall(memo).decode().partition(" ")
+    if seen != stamp:
+        result = digest([(path.name, _sha256(path)) for path in map(Path, paths)])
+        remember(memo, f"{stamp} {result}".encode())
     return result
+
+
+def remember(file: Path, data: bytes) -> None:
+    """Keeps what can be made again, so a cache that is full or read-only only costs time."""
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(hashlib.sha256(data).digest() + data)
+
+
+def recall(file: Path) -> bytes:
+    """What was remembered; nothing if the file is absent, half written or damaged."""
+    try:
+        kept = file.read_bytes()
+    except OSError:
+        return b""
+    return kept[32:] if kept[:32] == hashlib.sha256(kept[32:]).digest() else b""
 
 
 def _sha256(path: Path) -> str:
@@ -73,7 +87,7 @@ def entry(name: str, identity: object, kind: type[T], build: Callable[[Path], T]
 
     from tfparity.provision.locks import locked
 
-    with locked(folder):
+    with setting_up(name), locked(folder):
         ready = _ready(folder, kind, revision)
         if ready:
             return ready.value
@@ -89,9 +103,20 @@ def entry(name: str, identity: object, kind: type[T], build: Callable[[Path], T]
         return value
 
 
+@contextlib.contextmanager
+def setting_up(what: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SetupError(
+            f"cannot set up {what}: {error}\n"
+            f"If the cache, {cache_root()}, is full or not writable, set TFPARITY_CACHE to another folder."
+        ) from error
+
+
 def _ready(folder: Path, kind: type[T], revision: Callable[[T], str]) -> _Record[T] | None:
     try:
         record = json.decode((folder / RECORD).read_bytes(), type=_Record[kind])  # type: ignore[valid-type]
         return record if record.revision == revision(record.value) else None
-    except (OSError, DecodeError):
+    except (OSError, ValueError, DecodeError):
         return None

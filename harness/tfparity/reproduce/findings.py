@@ -1,12 +1,10 @@
 """The way in: reproductions of a run's findings, from the cache whenever nothing that made them has changed."""
 
-import contextlib
 import hashlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import DecodeError, msgpack
+from msgspec import msgpack
 
 from tfparity.cases.records import Equal, Variant
 from tfparity.errors import SetupError
@@ -55,21 +53,15 @@ class _Cache:
 
     def find(self, request: Request) -> Reproduction | None:
         for candidates in (*([one] for one in request.candidates), request.candidates):
-            try:
-                kept = msgpack.decode(self._file(request, candidates).read_bytes(), type=Reproduction)
-            except (OSError, DecodeError):
+            if not (data := store.recall(self._file(request, candidates))):
                 continue
+            kept = msgpack.decode(data, type=Reproduction)
             if kept.verified or len(candidates) == len(request.candidates):
                 return kept
         return None
 
     def keep(self, request: Request, candidates: Sequence[Candidate], reproduction: Reproduction) -> None:
-        partial = self._folder / os.urandom(8).hex()
-        # The install's folder is on another machine when a cluster ran the cases.
-        with contextlib.suppress(OSError):
-            self._folder.mkdir(exist_ok=True)
-            partial.write_bytes(msgpack.encode(reproduction))
-            partial.replace(self._file(request, candidates))
+        store.remember(self._file(request, candidates), msgpack.encode(reproduction))
 
     def _file(self, request: Request, candidates: Sequence[Candidate]) -> Path:
         key = [(each.variant.program, each.result.symptom, _demands(each.variant)) for each in candidates]

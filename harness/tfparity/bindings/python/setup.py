@@ -1,6 +1,9 @@
 """Python's TensorFlow: one environment for each release, or a maintainer's interpreter left as it is."""
 
+import contextlib
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,17 +18,23 @@ from tfparity.provision.uv import interpreter, uv
 from tfparity.target import Install, Spec
 
 DESCRIBE = """
-import importlib.metadata as metadata, importlib.util as util, json, sys
+import importlib.metadata as metadata, importlib.util as util, json, site, sys, urllib.parse as url
 found = util.find_spec("tensorflow")
 names = ["tensorflow", "tensorflow_cpu", "tf_nightly", "tf_nightly_cpu", "tensorflow_gpu"]
 versions = [each.version for name in names for each in metadata.distributions(name=name)]
+origins = [json.loads(each.read_text("direct_url.json") or "{}") for each in metadata.distributions()]
 print("tfparity", json.dumps({
     "python": sys.version_info[:3],
-    "search": [entry for entry in sys.path if entry],
+    "search": [entry for entry in [*sys.path, site.ENABLE_USER_SITE and site.getusersitepackages()] if entry],
+    "editable": [url.unquote(url.urlsplit(o["url"]).path) for o in origins if o.get("dir_info", {}).get("editable")],
     "package": found and found.origin,
     "version": versions[0] if versions else "unknown",
 }))
 """
+
+_CODE = re.compile(r".*\.(pyc?|pth|zip|egg|so(\.\d+)*)")
+# The packages of another environment may lie below the standard library, or in a project.
+_NO_CODE = ("__pycache__", "site-packages", "tfparity-out")
 
 
 class Environment(Struct, frozen=True):
@@ -36,6 +45,8 @@ class Environment(Struct, frozen=True):
     package: str
     """TensorFlow's `__init__.py`."""
     version: str
+    editable: list[str] = []
+    """The projects that are installed in place. An import hook may lead there without `search`."""
 
 
 def install(spec: Spec, gpu: bool) -> Install:
@@ -49,7 +60,8 @@ def install(spec: Spec, gpu: bool) -> Install:
         environment = {}
     fingerprint = store.digest(found.python, state)
     folder = Path(found.folder, "derived", fingerprint)
-    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):  # A read-only cache still serves.
+        folder.mkdir(parents=True, exist_ok=True)
     return Install(spec, found.version, found.interpreter, fingerprint, str(folder), environment)
 
 
@@ -107,9 +119,13 @@ def _own(path: Path) -> Environment:
         return found
 
     def revision(found: Environment) -> str:
-        return store.digest(store.present([python, found.package]), python.resolve(), _packages(found))
+        # These decide where the interpreter looks for code.
+        steering = [file for folder in found.search for file in Path(folder).glob("*.pth")]
+        steering += python.parent.parent.glob("pyvenv.cfg")
+        programs = store.present([found.package, Path(found.folder, "packages/msgspec/__init__.py")])
+        return store.digest(programs, store.content([python, *steering]), python.resolve(), _packages(found))
 
-    return store.entry("python/own", str(python), Environment, build, revision)
+    return store.entry("python/own", (str(python), DESCRIBE), Environment, build, revision)
 
 
 def _describe(python: Path, folder: Path) -> Environment:
@@ -134,12 +150,22 @@ def _packages(found: Environment) -> list[str]:
     return sorted(file.name for folder in folders for file in folder.glob("*-info"))
 
 
-def _files(found: Environment) -> str:
-    """TensorFlow's own code, which a maintainer rebuilds without changing its version."""
-    return store.content(_code(Path(found.package).parent))
+def _files(found: Environment) -> list[str]:
+    """All code that the interpreter can import, since a maintainer edits any of it without changing a version."""
+    roots = [*found.search, *found.editable, str(Path(found.package).parent)]
+    # One digest for each package, so that an edit has only that package read again.
+    packages = defaultdict(list, {"": [found.interpreter, *filter(os.path.isfile, roots)]})
+    seen: set[str] = set()
+    for root in sorted(roots, key=len, reverse=True):
+        for file in _code(root, seen):
+            packages[file[: file.find("/", len(root) + 1) + 1]].append(file)
+    return sorted(store.digest(sorted(files), store.content(files)) for files in packages.values())
 
 
-def _code(package: Path) -> Iterator[str]:
-    for folder, children, names in os.walk(package):
-        children[:] = [child for child in children if child not in ("include", "__pycache__")]
-        yield from (f"{folder}/{name}" for name in names if name.endswith(".py") or ".so" in name)
+def _code(root: str, seen: set[str]) -> Iterator[str]:
+    for folder, children, names in os.walk(root, followlinks=True):
+        real = os.path.realpath(folder)
+        children[:] = sorted(c for c in children if real not in seen and c[0] != "." and c not in _NO_CODE)
+        files = (f"{folder}/{name}" for name in names if real not in seen and _CODE.fullmatch(name))
+        yield from (file for file in files if os.access(file, os.R_OK))
+        seen.add(real)
