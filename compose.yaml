@@ -41,6 +41,9 @@ services:
       args:
         <<: *arguments
         DEVICE: gpu
+        # TensorFlow.NET 0.150.0 has no GPU core that fits it.
+        BINDINGS: ${TFPARITY_BINDINGS:-python java java@0.3.1}
+        OWN_CORE: ${TFPARITY_OWN_CORE:-}
     deploy:
       resources:
         reservations:

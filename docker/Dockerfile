@@ -32,7 +32,8 @@ COPY --from=setup /setup ./
 ARG BINDINGS="python java java@0.3.1 dotnet"
 RUN sh docker/provision cpu
 ARG DEVICE=cpu
-RUN if [ "${DEVICE}" = gpu ]; then sh docker/provision gpu; fi
+ARG OWN_CORE=
+RUN if [ "${DEVICE}" = gpu ]; then TFPARITY_OWN_CORE="${OWN_CORE}" sh docker/provision gpu; fi
 ENV TFPARITY_BINDINGS=${BINDINGS} \
     TFPARITY_DEVICE=${DEVICE} \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility

@@ -8,8 +8,12 @@ import time
 
 import pytest
 
+from tfparity.bindings import BINDINGS
 from tfparity.errors import UsageError
 from tfparity.execution import docker, images
+from tfparity.locations import project
+from tfparity.provision import cuda
+from tfparity.provision.__main__ import main
 from tfparity.provision.specs import parse_spec
 
 needs_engine = pytest.mark.skipif(not os.environ.get("TFPARITY_TEST_DOCKER"), reason="TFPARITY_TEST_DOCKER is not set")
@@ -37,6 +41,28 @@ def test_the_context_is_enough_to_provision_from(tmp_path):
     done = subprocess.run(command, cwd=tmp_path / "harness", capture_output=True, text=True)
     assert done.returncode == 2
     assert done.stderr.splitlines()[-1].startswith(f"{images.ERROR_PREFIX}python@/own cannot go into an image")
+
+
+def test_a_checkout_with_autocrlf_keeps_its_line_ends(tmp_path):
+    top = project("docker").parent
+    shutil.copytree(top / "docker", tmp_path / "docker")
+    shutil.copy(top / ".gitattributes", tmp_path)
+    for step in ("init", "add .", "checkout-index --all --prefix=clone/"):
+        subprocess.run(["git", "-c", "core.autocrlf=true", *step.split()], cwd=tmp_path, check=True)
+    assert [b"\r" in (tmp_path / "clone/docker" / name).read_bytes() for name in ("matrix", "provision")] == [False] * 2
+
+
+@pytest.mark.parametrize(
+    ("binding", "named", "core"), [("dotnet", "", "2.11.1"), ("java", "", "2.18.0"), ("dotnet", "2.15", "2.15")]
+)
+def test_an_own_builds_image_gets_the_cuda_of_its_gpu_core(monkeypatch, binding, named, core):
+    fetched = []
+    monkeypatch.setattr(BINDINGS[binding].load("setup"), "prefetch", list)
+    monkeypatch.setattr(cuda, "folder_for", fetched.append)
+    monkeypatch.setattr(sys, "argv", ["provision", "gpu", f"{binding}@/own"])
+    monkeypatch.setenv(cuda.OWN_CORE, named)
+    main()
+    assert fetched == [core]
 
 
 def test_an_image_is_named_after_what_goes_into_it(monkeypatch):

@@ -7,12 +7,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from numpy._core._multiarray_umath import __cpu_features__
 
 from tfparity.bindings import BINDINGS
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import cache_root, project
 from tfparity.provision import cuda, inventory
-from tfparity.provision.install import install
+from tfparity.provision.install import fetch, install
 from tfparity.provision.specs import parse_spec
 
 needs_no_gpu = pytest.mark.skipif(not cuda.gpu_problem(), reason="this machine has a GPU")
@@ -199,6 +200,21 @@ def test_other_systems_are_sent_to_docker(monkeypatch):
     monkeypatch.setattr(platform, "system", lambda: "Darwin")
     with pytest.raises(SetupError, match=r"(?s)Darwin.*docker compose run"):
         install(parse_spec("java"))
+
+
+def test_a_processor_without_avx_is_named_before_any_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFPARITY_CACHE", str(tmp_path))
+    monkeypatch.setitem(__cpu_features__, "AVX", False)
+    with pytest.raises(SetupError, match="no AVX"):
+        install(parse_spec("java"))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_release_whose_gpu_core_does_not_fit_is_refused_before_any_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFPARITY_CACHE", str(tmp_path))
+    with pytest.raises(SetupError, match=r"TF_SetAttr.*2\.11\.1"):
+        fetch(parse_spec("dotnet"), "gpu")
+    assert not list(tmp_path.iterdir())
 
 
 @needs_no_gpu

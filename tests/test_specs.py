@@ -1,6 +1,7 @@
 import pytest
 
 from tfparity.bindings import BINDINGS
+from tfparity.bindings.dotnet.sdk import redist
 from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
 from tfparity.provision.specs import parse_spec, releases
@@ -18,6 +19,9 @@ from tfparity.target import Spec
         ("python@2.18.0", "2.18.0"),
         ("python@2.22", "2.22.0"),
         ("python@2.22.0rc1", "2.22.0rc1"),
+        ("dotnet@0.100.2", "0.100.2"),
+        ("dotnet@0.40", "0.40.0"),
+        ("java@1.3.0", "1.3.0"),
         ("java@0.3", "0.3.3"),
         ("java@0.3.1", "0.3.1"),
         ("java@1.2.0", "1.2.0"),
@@ -37,6 +41,7 @@ def test_versions(text, version):
         ("java@", "needs a version or a path"),
         ("java@0.2.0", "unknown version java@0.2.0.*0.3.0"),
         ("java@0.3.9", "unknown version"),
+        ("dotnet@0.20.1", "any release from 0.40.0 on"),
         ("python@2.1", "unknown version"),
         ("python@2.9.7", "unknown version"),
         ("java@latest", "neither a version .* nor a path"),
@@ -59,6 +64,13 @@ def test_a_path_becomes_absolute_and_keeps_its_links(tmp_path, monkeypatch):
 @pytest.mark.parametrize("binding", BINDINGS)
 def test_releases_are_oldest_first(binding):
     assert list(releases(binding)) == sorted(releases(binding), key=numbers)
+
+
+@pytest.mark.parametrize(
+    ("version", "core"), [("0.150.0", "2.16.0"), ("0.160.0", "2.16.0"), ("0.110.4", "2.11.4"), ("0.100.2", "2.10.0")]
+)
+def test_each_release_of_dotnet_gets_the_core_that_upstream_pairs_it_with(version, core):
+    assert redist(version, gpu=False) == ("SciSharp.TensorFlow.Redist", core)
 
 
 def test_an_unlisted_version_takes_the_facts_of_its_series():

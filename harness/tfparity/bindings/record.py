@@ -46,9 +46,11 @@ class Binding(Struct, frozen=True, kw_only=True):
     default: str
     earlier_patches: bool = False
     """Whether the unlisted patches of a listed series exist too."""
-    gpu_cores: dict[str, str] = {}
-    """The releases whose native package for GPUs holds another core, with that core."""
     abilities: tuple[Ability, ...] = ()
+    oldest: str = ""
+    """Unlisted releases from this one on are tried, like those that are newer than any listed."""
+    gpu_core: str = ""
+    """The core of its native package for GPUs, if that is not the release's own."""
     own_verbs: tuple[str, ...] = ()
     """What it implements itself, so that the C API is no witness of it."""
     output: Output

@@ -31,7 +31,7 @@ Wanted = dict[str, set[str]]
 def bisect(name: str, options: Options) -> tuple[list[str], list[str]]:
     """The history, and whatever kept a part of it from running."""
     name = name.strip()
-    specs = _specs(name, options.bindings)
+    specs, by_name = _specs(name, options.bindings), any("@" in text for text in options.bindings)
     of_finding = {} if "/" in name else _results_of_finding(name, options)
     suites = tuple(s for s in SUITES if any(case.startswith(f"{s}/") for case in of_finding or [name]))
     options = structs.replace(options, bindings=tuple(map(str, specs)), suites=suites)
@@ -51,7 +51,14 @@ def bisect(name: str, options: Options) -> tuple[list[str], list[str]]:
         lines += history(columns, read_results(options.out), same_symptom)
     # A release on which the case is unsupported did run: that is part of the answer.
     started = {target.id for target in run.targets}
-    problems = [f"{entry.target} was not run: {entry.reason}" for entry in run.not_run if entry.target not in started]
+    # A repository may lag behind the newest releases, so they count only for one who asks for them.
+    default = numbers(BINDINGS[specs[0].binding].default)
+    newest = tuple(f"{spec}/" for spec in specs if numbers(spec.version or "") > default and not by_name)
+    problems: list[str] = []
+    for entry in (entry for entry in run.not_run if entry.target not in started):
+        (lines if entry.target.startswith(newest) else problems).append(
+            one_line(f"{entry.target} was not run: {entry.reason}")
+        )
     problems += [f"harness-error on {result.target}: {result.message}" for result in session.tally.harness_errors]
     return lines, list(map(one_line, problems))
 

@@ -14,11 +14,11 @@ def command(
 ) -> None:
     """List or clear what was fetched and remembered."""
     from tfparity.errors import SetupError, UsageError
-    from tfparity.provision.install import require_machine
+    from tfparity.provision.install import require_system
 
     if action not in ("list", "clear"):
         raise UsageError(f"unknown action {action!r}; choose list or clear")
-    require_machine("cpu")
+    require_system()
 
     from rich.filesize import decimal
 

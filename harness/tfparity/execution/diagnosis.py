@@ -77,7 +77,7 @@ def _about(target: Target) -> About:
 
 def _cuda(installed: Install, core: str) -> Cuda | None:
     spec = installed.spec
-    gpu_core = spec.version and BINDINGS[spec.binding].gpu_cores.get(spec.version)
+    gpu_core = spec.version and BINDINGS[spec.binding].gpu_core
     try:
         toolkit = cuda.toolkit(gpu_core or core)
     except TfparityError:

@@ -60,9 +60,10 @@ def install(spec: Spec, device: str = "cpu") -> Install:
         raise UsageError(f"{spec} exists only on this machine: drop --docker, or name a release or a build's folder")
     flavour = "gpu" if device == "gpu" else "cpu"
     state = store.content(binding.load("setup").own_files(Path(spec.path))) if spec.path else ""
+    core = install(spec).settings["core"] if spec.path and flavour == "gpu" else ""
     with _engine():
         _sweep()
-        image = ensure_image(_client(), spec, flavour)
+        image = ensure_image(_client(), spec, flavour, core)
         return store.entry(
             f"docker/{spec.binding}-{spec.version or 'own'}-{flavour}",
             (spec.path, image),

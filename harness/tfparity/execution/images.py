@@ -19,27 +19,27 @@ REPOSITORY = "tfparity-workers"
 SETUP_FILES = "docker/setup-files"
 
 
-def image_name(spec: Spec, device: str) -> str:
+def image_name(spec: Spec, device: str, core: str = "") -> str:
     files = _context()
-    identity = store.digest(sorted(files), store.sources(*files.values()), _arguments(spec, device))
+    identity = store.digest(sorted(files), store.sources(*files.values()), _arguments(spec, device, core))
     return f"{REPOSITORY}:{spec.binding}-{spec.version or 'own'}-{device}-{identity[:12]}"
 
 
-def ensure_image(client: DockerClient, spec: Spec, device: str) -> str:
-    """The image's id."""
-    name = image_name(spec, device)
+def ensure_image(client: DockerClient, spec: Spec, device: str, core: str) -> str:
+    """The image's id. `core` is that of an own build, whose CUDA it needs."""
+    name = image_name(spec, device, core)
     if not client.api.images(name, quiet=True):
         # One at a time, so that the next build finds the first stage in the engine's cache.
         with contextlib.ExitStack() as held:
             with store.setting_up(name):
                 held.enter_context(locked(cache_root() / "docker/image"))
             if not client.api.images(name, quiet=True):
-                _build(client, name, _arguments(spec, device))
+                _build(client, name, _arguments(spec, device, core))
     return str(client.images.get(name).id)
 
 
-def _arguments(spec: Spec, device: str) -> dict[str, str]:
-    arguments = {"BINDINGS": f"{spec.binding}@{spec.version or '/own'}", "DEVICE": device}
+def _arguments(spec: Spec, device: str, core: str) -> dict[str, str]:
+    arguments = {"BINDINGS": f"{spec.binding}@{spec.version or '/own'}", "DEVICE": device, "OWN_CORE": core}
     base = os.environ.get("TFPARITY_BASE_IMAGE")
     return arguments | {"BASE": base} if base else arguments
 

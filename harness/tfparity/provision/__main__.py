@@ -1,6 +1,7 @@
 """Provisioning inside an image: `python -m tfparity.provision [--save FILE] DEVICE SPEC...`."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from msgspec import json
 from tfparity.bindings import BINDINGS
 from tfparity.errors import TfparityError, UsageError
 from tfparity.provision import cuda
-from tfparity.provision.install import fetch
+from tfparity.provision.install import fetch, require_machine
 from tfparity.provision.progress import ERROR_PREFIX
 from tfparity.provision.specs import VERSION, parse_spec
 from tfparity.target import DEVICES
@@ -21,17 +22,21 @@ def main() -> None:
     parser.add_argument("device", choices=DEVICES)
     parser.add_argument("specs", nargs="+")
     arguments = parser.parse_args()
+    require_machine("cpu")
     for text in arguments.specs:
         binding, _, which = text.partition("@")
         if arguments.save:
-            arguments.save.write_bytes(json.encode(fetch(parse_spec(text), arguments.device)))
+            made = fetch(parse_spec(text), arguments.device)
+            if made.spec.path:
+                made.settings["core"] = cuda.core_of(made)
+            arguments.save.write_bytes(json.encode(made))
         elif not which or VERSION.fullmatch(which):
             fetch(parse_spec(text), arguments.device)
-        elif binding in BINDINGS and BINDINGS[binding].builds_are_folders:
+        elif (record := BINDINGS.get(binding)) and record.builds_are_folders:
             # An own build is mounted only when the image runs, with no network: fetch now what it will need.
-            BINDINGS[binding].load("setup").prefetch()
+            record.load("setup").prefetch()
             if arguments.device == "gpu":
-                cuda.folder_for(BINDINGS[binding].releases[BINDINGS[binding].default])
+                cuda.folder_for(os.environ.get(cuda.OWN_CORE) or record.gpu_core or record.releases[record.default])
         else:
             raise UsageError(f"{text} cannot go into an image: only a release or a build's folder can")
 

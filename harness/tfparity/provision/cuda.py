@@ -13,6 +13,8 @@ from tfparity.provision import store
 from tfparity.target import Install
 
 DRIVER = "libcuda.so.1"
+OWN_CORE = "TFPARITY_OWN_CORE"
+"""While an image is built: the core of the own build that it will run."""
 CURE = (
     "Use --device cpu, or a machine with an NVIDIA GPU and its driver; "
     "in a container, install the NVIDIA Container Toolkit and pass --gpus all."
@@ -94,7 +96,13 @@ def folder_for(core: str) -> str:
 
 def with_cuda(install: Install) -> Install:
     """The install with the CUDA folder of its own core ahead of any other."""
-    folder = folder_for(_core(install))
+    core = core_of(install)
+    try:
+        folder = folder_for(core)
+    except SetupError as error:
+        if install.spec.path:
+            error.args = (f"{error}\nIf this is an image, which has no network, build it with {OWN_CORE}={core}.",)
+        raise
     compiler = f"{folder}/wheels/nvidia/cuda_nvcc"
     environment = {
         **install.environment,
@@ -105,7 +113,7 @@ def with_cuda(install: Install) -> Install:
     return structs.replace(install, environment=environment, fingerprint=store.digest(install.fingerprint, folder))
 
 
-def _core(install: Install) -> str:
+def core_of(install: Install) -> str:
     """Asked of the library itself, since an own build may carry any core. An install that names none is the core."""
     if "library" not in install.settings:
         return install.version

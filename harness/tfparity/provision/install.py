@@ -17,12 +17,24 @@ def install(spec: Spec, device: str = "cpu") -> Install:
     return fetch(spec, device)
 
 
-def require_machine(device: str) -> None:
-    """Stops, before anything is downloaded, on a machine that cannot run workers on this device."""
+def require_system() -> None:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise SetupError(
             f"workers run on x86-64 Linux only, and this is {platform.system()} on {platform.machine()}.\n"
             "Use Docker: run `docker compose run cpu-matrix` in a checkout of tfparity."
+        )
+
+
+def require_machine(device: str) -> None:
+    """Stops, before anything is downloaded, on a machine that cannot run workers on this device."""
+    require_system()
+    # NumPy asks the processor itself. Under an emulator, /proc/cpuinfo may describe the real one.
+    from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
+
+    if not __cpu_features__["AVX"]:
+        raise SetupError(
+            "this processor has no AVX, without which TensorFlow dies of an illegal instruction.\n"
+            "In a virtual machine or an emulator, as with Docker on an Arm Mac, choose one that offers AVX."
         )
     if device == "gpu":
         from tfparity.provision.cuda import require_gpu

@@ -44,10 +44,13 @@ def _version(binding: str, asked: str) -> str:
     earlier_patch = BINDINGS[binding].earlier_patches and any(
         numbers(version)[:2] == wanted[:2] and len(wanted) == 3 and wanted < numbers(version) for version in listed
     )
-    if not (newer or preview or earlier_patch):
+    oldest = numbers(BINDINGS[binding].oldest)
+    older = oldest and len(wanted) > 1 and (*wanted, 0) >= oldest
+    if not (newer or older or preview or earlier_patch):
         raise UsageError(f"unknown version {binding}@{asked}: choose from {_choices(binding)}")
     return f"{asked}.0" if asked.count(".") == 1 and not preview else asked
 
 
 def _choices(binding: str) -> str:
-    return ", ".join(releases(binding)) + " or a newer release"
+    oldest = BINDINGS[binding].oldest
+    return ", ".join(releases(binding)) + (f" or any release from {oldest} on" if oldest else " or a newer release")

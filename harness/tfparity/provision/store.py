@@ -29,7 +29,7 @@ def digest(*parts: object) -> str:
 
 def content(files: Iterable[str | Path]) -> str:
     """A digest of the files' names and bytes. A file is read again only once the file system says it was touched."""
-    paths = sorted(map(os.fspath, files))
+    paths = sorted(map(str, files))
     stamp = digest([(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in map(os.stat, paths)])
     memo = cache_root() / "digests" / digest(paths)
     seen, _, result = recall(memo).decode().partition(" ")

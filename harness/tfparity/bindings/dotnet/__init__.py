@@ -9,10 +9,11 @@ BINDING = Binding(
     language="C#",
     suffix=".cs",
     fences=("csharp", "cs", "csx", "c#"),
-    releases={"0.150.0": "2.15.0"},
+    releases={"0.150.0": "2.16.0"},
     default="0.150.0",
-    gpu_cores={"0.150.0": "2.11.1"},
     abilities=("eager-variables", "eager-string-lists"),
+    oldest="0.40.0",
+    gpu_core="2.11.1",
     own_verbs=("gradients.of", "control.cond", "control.loop", "functions.call", "graphs.mutate"),
     output=Output(uncaught="Unhandled exception.", dtype_prefix="TF_", complex_as_pairs=True),
     fuzzed=(

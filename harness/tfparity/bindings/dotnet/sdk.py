@@ -9,12 +9,15 @@ import urllib.request
 from pathlib import Path
 
 from tfparity.bindings.dotnet import BINDING
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.provision import conda
 from tfparity.provision.tools import ToolError, ask, run
 
 OLDEST = 8
 PATIENCE = 8
+# What upstream pairs with the releases before each of these.
+OLDER_CORES = {(0, 60): "2.4.1", (0, 70): "2.6.0", (0, 100): "2.7.0", (0, 110): "2.10.0", (0, 150): "2.11.4"}
 NUGET_CURE = (
     "Check the network or https_proxy, name a mirror in your NuGet.Config, or use a build of your own: dotnet@FOLDER."
 )
@@ -41,8 +44,10 @@ def find() -> tuple[Path, int]:
 
 def redist(version: str, gpu: bool) -> tuple[str, str]:
     """The NuGet package with the native library for this release, and its version."""
-    release, package = BINDING.nearest(version), "SciSharp.TensorFlow.Redist"
-    return (f"{package}-Linux-GPU", BINDING.gpu_cores[release]) if gpu else (package, BINDING.releases[release])
+    if gpu:
+        return "SciSharp.TensorFlow.Redist-Linux-GPU", BINDING.gpu_core
+    older = (core for until, core in OLDER_CORES.items() if numbers(version)[:2] < until)
+    return "SciSharp.TensorFlow.Redist", next(older, BINDING.releases[BINDING.nearest(version)])
 
 
 def publish_release(version: str, gpu: bool, folder: Path) -> Path:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings.dotnet import BINDING
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import project
 from tfparity.provision import store
 from tfparity.target import Install, Spec
 
-BINDING = "Tensorflow.Binding.dll"
+ASSEMBLY = "Tensorflow.Binding.dll"
 LIBRARY = "libtensorflow.so"
 NATIVES = "runtimes/linux-x64/native"
 OURS = "TfParity"
@@ -25,12 +27,19 @@ class Built(Struct, frozen=True):
 
 
 def install(spec: Spec, gpu: bool) -> Install:
+    if gpu and numbers(spec.version or "") >= (0, 150):
+        raise SetupError(
+            f"{spec} cannot run on a GPU: it calls TF_SetAttr, TF_GetHandleShapeAndType and TF_SetHandleShapeAndType, "
+            f"which its only Linux GPU core, {BINDING.gpu_core}, does not have under those names.\n"
+            "Use --device cpu, dotnet@0.110.4, or a build of your own with a GPU core from 2.15 on: dotnet@FOLDER."
+        )
     files = own_files(Path(spec.path)) if spec.path else []
     state = store.content(files) if files else ""
     ours = store.sources(*_project_files())
 
     def revision(built: Built) -> str:
-        needed = [Path(built.assemblies, BINDING), Path(built.assemblies, LIBRARY), Path(built.dotnet)]
+        needed = [Path(built.assemblies, ASSEMBLY), Path(built.assemblies, LIBRARY), Path(built.dotnet)]
+        needed += [Path(built.folder, "out", f"{OURS}.{suffix}") for suffix in ("dll", "runtimeconfig.json")]
         return store.digest(files, state, store.present(needed))
 
     name = "dotnet/own" if spec.path else f"dotnet/{spec.version}{'-gpu' if gpu else ''}"
@@ -57,8 +66,8 @@ def _project_files() -> list[Path]:
 
 
 def own_files(folder: Path) -> list[Path]:
-    if not (folder / BINDING).is_file():
-        raise UsageError(f"dotnet@{folder} is not a folder of assemblies: it has no {BINDING}")
+    if not (folder / ASSEMBLY).is_file():
+        raise UsageError(f"dotnet@{folder} is not a folder of assemblies: it has no {ASSEMBLY}")
     natives = next((place for place in (folder, folder / NATIVES) if (place / LIBRARY).is_file()), None)
     if natives is None:
         raise SetupError(

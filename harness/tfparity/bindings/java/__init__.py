@@ -17,6 +17,7 @@ BINDING = Binding(
         "0.5.0": "2.10.1",
         "1.0.0": "2.16.2",
         "1.1.0": "2.18.0",
+        "1.2.0": "2.21.0",
     },
     default="1.1.0",
     # Its eager builder takes the second string of a list from stray memory; a list of one shows that fault steadily.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tfparity.bindings.java import BINDING, jdk
 from tfparity.bindings.record import numbers
-from tfparity.errors import UsageError
+from tfparity.errors import SetupError, UsageError
 from tfparity.locations import cache_root, project
 from tfparity.provision.locks import locked
 from tfparity.provision.progress import progress
@@ -32,9 +32,11 @@ def resolve(version: str, gpu: bool, folder: Path) -> list[Path]:
     try:
         jars = _classpath(f"tensorflow-java {version}", folder, profiles, arguments, cure)
     except ToolError as error:
-        if version not in BINDING.releases and not snapshot and ABSENT.search(error.output):
+        if snapshot or not ABSENT.search(error.output):
+            raise
+        if version not in BINDING.releases:
             raise UsageError(f"unknown version java@{version}: the Maven repository does not serve it") from None
-        raise
+        raise SetupError(f"the Maven repository lacks tensorflow-java {version}, or a part of it.\n{CURE}") from error
     javacpp = next(jar.parent.name for jar in jars if jar.name.startswith("javacpp-"))
     arguments.append(f"-Djavacpp.version={javacpp}")
     try:

@@ -52,7 +52,7 @@ class Environment(Struct, frozen=True):
 def install(spec: Spec, gpu: bool) -> Install:
     if spec.path:
         found = _own(Path(spec.path))
-        state = _packages(found), _files(found)
+        state = _packages(found), store.digest(_files(found))
         environment = {"PYTHONPATH": str(Path(found.folder, "packages"))}
     else:
         found = _release(str(spec.version))
