@@ -7,9 +7,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from numpy._core._multiarray_umath import __cpu_features__
 
 from tfparity.bindings import BINDINGS
+from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import cache_root, project
 from tfparity.provision import cuda, inventory
@@ -202,11 +202,12 @@ def test_other_systems_are_sent_to_docker(monkeypatch):
         install(parse_spec("java"))
 
 
-def test_a_processor_without_avx_is_named_before_any_download(tmp_path, monkeypatch):
+@pytest.mark.skipif(numbers(platform.libc_ver()[1]) < (2, 33), reason="this glibc cannot tell")
+def test_a_processor_without_avx_is_named_before_any_download(tfparity, tmp_path, monkeypatch):
     monkeypatch.setenv("TFPARITY_CACHE", str(tmp_path))
-    monkeypatch.setitem(__cpu_features__, "AVX", False)
-    with pytest.raises(SetupError, match="no AVX"):
-        install(parse_spec("java"))
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.cpu.hwcaps=-AVX")
+    done = tfparity("run")
+    assert (done.status, "no AVX" in done.output) == (3, True)
     assert not list(tmp_path.iterdir())
 
 

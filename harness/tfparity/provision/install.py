@@ -1,5 +1,6 @@
 """The one way in: a spec becomes an install, from the cache whenever it is there."""
 
+import ctypes
 import platform
 import re
 
@@ -28,10 +29,7 @@ def require_system() -> None:
 def require_machine(device: str) -> None:
     """Stops, before anything is downloaded, on a machine that cannot run workers on this device."""
     require_system()
-    # NumPy asks the processor itself. Under an emulator, /proc/cpuinfo may describe the real one.
-    from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
-
-    if not __cpu_features__["AVX"]:
+    if _lacks_avx():
         raise SetupError(
             "this processor has no AVX, without which TensorFlow dies of an illegal instruction.\n"
             "In a virtual machine or an emulator, as with Docker on an Arm Mac, choose one that offers AVX."
@@ -40,6 +38,16 @@ def require_machine(device: str) -> None:
         from tfparity.provision.cuda import require_gpu
 
         require_gpu()
+
+
+def _lacks_avx() -> bool:
+    """glibc, from 2.33 on, asks the processor itself. Under an emulator, /proc/cpuinfo may describe the real one."""
+    leaf = getattr(ctypes.CDLL(None), "__x86_get_cpuid_feature_leaf", None)
+    if leaf is None:
+        return False
+    # As in <sys/platform/x86.h>: CPUID's four registers, then the bits of each that are active. AVX is bit 28 of ECX.
+    leaf.restype = ctypes.POINTER(ctypes.c_uint)
+    return not leaf(0)[6] >> 28 & 1
 
 
 def fetch(spec: Spec, device: str) -> Install:
