@@ -19,7 +19,7 @@ from tfparity.suites.ops._allowed import recipes, written
 from tfparity.suites.ops._calls import uses
 from tfparity.suites.ops._catalogue import catalogue
 from tfparity.suites.ops._recipe import Change, x
-from tfparity.suites.ops._scenario import scenario
+from tfparity.suites.ops._scenario import variant
 from tfparity.suites.ops._values import generate
 from tfparity.target import Target
 
@@ -67,7 +67,7 @@ def variants(suite, op, reference):
 
 def test_the_first_call_of_every_op_gives_a_value(reference, plans):
     known = catalogue(reference)
-    outcomes = {op: reference.ask(scenario(known, *plan[0]).program()) for op, plan in plans.items()}
+    outcomes = {op: reference.ask(variant(known, *plan[0]).program) for op, plan in plans.items()}
 
     assert len(outcomes) > 850
     assert {op: o.failure or o.detail for op, o in outcomes.items() if o.failure or o.status != "ran"} == {}
@@ -92,8 +92,8 @@ def matters(reference, attribute, use, typing, mode):
     rest = {name: value for name, value in use.call.attributes.items() if name != attribute.name}
     bare = structs.replace(use, call=structs.replace(use.call, attributes=rest))
     usual = typing.dtypes | ({attribute.name: attribute.default} if attribute.kind == "type" else {})
-    given = scenario(catalogue(reference), use, typing, mode).variant()
-    without = scenario(catalogue(reference), bare, structs.replace(typing, dtypes=usual), mode).program()
+    given = variant(catalogue(reference), use, typing, mode)
+    without = variant(catalogue(reference), bare, structs.replace(typing, dtypes=usual), mode).program
     return judge(given, reference.ask(without), reference.ask(given.program)).failing
 
 

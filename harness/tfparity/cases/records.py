@@ -1,7 +1,7 @@
 """The records that a suite hands to the engine."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
@@ -42,6 +42,24 @@ class Derived(Struct, frozen=True):
     sources: tuple[str, ...]
 
 
+Feature = Literal[
+    "empty-list", "string-list", "later-list", "spoiled-shapes", "unknown-rank", "mistyped", "int64-axis", "complex"
+]
+
+
+class Traits(Struct, frozen=True):
+    """What a built-in variant does, for the rules that name causes. `docs/suites/README.md` explains the fields."""
+
+    dtype: str = ""
+    ops: tuple[str, ...] = ()
+    features: frozenset[Feature] = frozenset()
+    move: Literal["", "in", "round", "short", "operand", "out", "zeros", "blank", "call", "view", "write"] = ""
+    route: str = ""
+    sample: str = ""
+    shape: tuple[int, ...] = ()
+    indices: tuple[str, ...] = ()
+
+
 class Variant(Struct, frozen=True):
     """One program, and how to judge what it observes."""
 
@@ -66,6 +84,7 @@ class Variant(Struct, frozen=True):
     """Makes a second program of what the first observed. The reference runs it, and the target answers for both."""
     title: str = ""
     """The title of `cause`; the default is the case's."""
+    traits: Traits = Traits()
 
 
 class Context(Protocol):

@@ -1,18 +1,16 @@
 """Names the cause of a failing result. It depends on that result alone, so a finding's id is the same in every run."""
 
-import functools
-import importlib.util
 import re
 import zlib
-from collections.abc import Callable
 
 from msgspec import Struct
 
-from tfparity.bindings.evidence import ERROR_SWALLOWED, Evidence, Named
+from tfparity.bindings import BINDINGS
+from tfparity.bindings.evidence import Evidence
 from tfparity.cases.records import Case, Variant
-from tfparity.judge.causes_kernels import missing_dtype
 from tfparity.judge.verdict import ERROR, Judgement
-from tfparity.program import OPERATION, SYMBOLIC, Failure
+from tfparity.program import steps_of
+from tfparity.suites.causes import RULES
 
 _MAX_ID = 80
 
@@ -29,49 +27,15 @@ class Cause(Struct, frozen=True):
         return f"{binding}-{slug}"
 
 
-# Errors, as `verb: message`, that tell their cause whichever case meets them.
-_SIGNATURES = (
-    (
-        r"(?s)^models\.(load|session): .*(NodeDef mentions attr|Op type not registered)",
-        Cause(
-            "model-newer-than-core", "A model that a newer Python exported uses an op or attribute that this core lacks"
-        ),
-    ),
-    (
-        r"(?s)^functions\.call: .*must feed a value",
-        Cause("function-captures", "A traced function is called without what it captured"),
-    ),
-    (
-        r"^functions\.call: .*No tensor type has been registered",
-        Cause("function-handles", "A function cannot take or return a resource or variant"),
-    ),
-    (
-        r"(?s)Function \S*while\S* is not defined",
-        Cause("while-function-not-defined", "A loop's functions are never added to its graph"),
-    ),
-)
-
-
 def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -> Cause:
-    if (rules := _own_rules(binding)) and (shared := rules(_evidence(case, variant, judgement))):
-        return Cause(*shared)
-    observed, expected = judgement.observed.values(), judgement.expected.values()
-    if any(seen in (SYMBOLIC, OPERATION) for seen in observed) and any(type(s) is Failure for s in expected):
-        return Cause(*ERROR_SWALLOWED)
-    for pattern, cause in _SIGNATURES:
-        if any(
-            isinstance(seen := judgement.observed.get(label), Failure)
-            and re.search(pattern, f"{seen.verb}: {seen.message}")
-            for label in judgement.labels
-        ):
-            return cause
+    """The first rule that applies, the binding's before the suites'; or the declared cause; or where it failed."""
     title = variant.title or case.title or f"{case.op or case.name} does not behave as in Python"
+    evidence = _evidence(case, variant, judgement)
+    for rule in (*BINDINGS[binding].load("causes").RULES, *RULES):
+        if rule.applies(evidence):
+            return Cause(rule.name or case.id, rule.title or title)
     if declared := variant.cause or case.cause:
         return Cause(declared, title)
-    if lacking := missing_dtype(case, variant, judgement.outcome.failure):
-        return Cause(*lacking)
-    if SYMBOLIC in (judgement.observed.get(label) for label in judgement.labels):
-        return Cause("graph-only-wrapper", "Called eagerly, a wrapper with no eager path returns a graph node")
     failure = judgement.outcome.failure
     if failure and failure.origin:
         origin = ".".join(failure.origin.split(".")[-2:])
@@ -82,21 +46,16 @@ def cause_of(case: Case, variant: Variant, judgement: Judgement, binding: str) -
     return Cause(case.name if case.suite == "seeds" else case.id, title)
 
 
-@functools.cache
-def _own_rules(binding: str) -> Callable[[Evidence], Named | None] | None:
-    module = f"tfparity.bindings.{binding}.causes"
-    return importlib.import_module(module).shared_cause if importlib.util.find_spec(module) else None
-
-
 def _evidence(case: Case, variant: Variant, judgement: Judgement) -> Evidence:
     return Evidence(
-        suite=case.suite,
-        op=case.op,
-        own=(case.id, case.title),
-        variant=variant.name,
+        case=case,
+        traits=variant.traits,
+        declared=bool(variant.cause or case.cause),
+        eager=all(step.verb != "graphs.new" for step in steps_of(variant.program.steps)),
         crashed=judgement.outcome.status == "crash",
         failure=judgement.outcome.failure,
         should_fail=ERROR in judgement.expected,
         observed=judgement.observed,
+        expected=judgement.expected,
         wrong=[(judgement.observed.get(label), judgement.expected.get(label)) for label in judgement.labels],
     )

@@ -1,102 +1,129 @@
-"""Faults in TensorFlow.NET's shared code, which show in many ops and in more than one way."""
+"""Faults of TensorFlow.NET that show in several cases. The first rule that applies wins."""
 
-import re
+from tfparity.bindings.evidence import Evidence, Rule
+from tfparity.program import SYMBOLIC, Array, Failure
 
-from tfparity.bindings.evidence import ERROR_SWALLOWED, Evidence, Named
-from tfparity.program import SYMBOLIC, Array
-
-_TITLES = {
-    "branch-result": "A branch in a graph gives the wrong result",
-    "complex-constant": "In a graph, a real constant cannot be made complex, so gradients that use one fail",
-    "complex-gradient-conjugate": "Gradients for complex inputs are not conjugated",
-    "default-dtype-cast": "In a graph, an input is cast to the default of the op's type attribute",
-    "empty-list-input": "In a graph, an op cannot be given an empty list of inputs",
-    "fused-batch-norm-gradient": "The gradient of FusedBatchNorm is wrong",
-    "list-input-first-element": "Eagerly, a list that is not an op's first input starts with the wrong element",
-    "min-max-gradient": "The gradients of Min and Max are wrong",
-    "mistyped-input-cast": "In a graph, an input of the wrong dtype is cast in silence",
-    "numpy-recodes-strings": "numpy() and Session.run corrupt strings that are not UTF-8",
-    "sum-gradient": "The gradients of Sum and Mean are wrong",
-    "unknown-rank-attribute": "A shape attribute cannot be of unknown rank",
-    "update-returns-null": "In a graph, a wrapper of an op without outputs returns null, not the operation",
-}
-# Ops that one function differentiates.
-_SHARED_GRADIENTS = {
-    "fused-batch-norm-gradient": ("FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"),
-    "min-max-gradient": ("Min", "Max"),
-    "sum-gradient": ("Sum", "Mean"),
-}
-_GRAPH_BUILDERS = ("OpDefLibrary.", "tensor_util.make_tensor_proto")
+_NO_FAILURE = Failure("refused", "", "")
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}".encode()
 
 
-def shared_cause(evidence: Evidence) -> Named | None:
-    """Only where the judge's general rules would split the cause, or take it for another."""
-    if any(_recoded(*pair) for pair in _arrays(evidence)):
-        return _named("numpy-recodes-strings")
-    if not evidence.op or evidence.crashed:
-        return None
-    if evidence.suite == "gradients":
-        return _named(name) if (name := _of_a_gradient(evidence)) else evidence.own
-    if not evidence.should_fail and re.search(r"shapes?=[^=/]*None", evidence.variant):
-        return _named("unknown-rank-attribute")
-    if evidence.variant.rpartition("/")[2].startswith("eager"):
-        return _when_eager(evidence)
-    return _named(name) if (name := _in_a_graph(evidence)) else None
+def _gradient(e: Evidence, *ops: str) -> bool:
+    chosen = not ops or e.case.op in ops
+    return bool(e.case.op) and not e.crashed and e.case.suite == "gradients" and chosen
 
 
-def _named(name: str) -> Named:
-    return name, _TITLES[name]
+def _op(e: Evidence, eager: bool) -> bool:
+    return bool(e.case.op) and not e.crashed and e.eager == eager
 
 
-def _of_a_gradient(evidence: Evidence) -> str | None:
-    if evidence.own[0] == "gradients/branch":
-        return "branch-result"
-    if evidence.own[0].startswith("gradients/complex-"):
-        if evidence.failure is None:
-            return "complex-gradient-conjugate"
-        return "complex-constant" if evidence.failure.type == "InvalidCastException" else None
-    return next((name for name, ops in _SHARED_GRADIENTS.items() if evidence.op in ops), None)
+def _error(e: Evidence) -> Failure:
+    return e.failure or _NO_FAILURE
 
 
-def _when_eager(evidence: Evidence) -> Named | None:
-    # A generated wrapper catches the error of its eager path, and goes on to build a graph node.
-    failure = evidence.failure
-    builder_failed = failure and failure.origin.startswith(_GRAPH_BUILDERS)
-    if evidence.should_fail:
-        only_state = not failure and all(label.startswith("state") for label in evidence.observed)
-        return ERROR_SWALLOWED if builder_failed or only_state else None
-    if builder_failed or (not failure and SYMBOLIC in evidence.observed.values()):
-        return evidence.own
-    return _named("list-input-first-element") if evidence.own[0] in ("ops/Concat", "ops/ConcatOffset") else None
+def _from_core(e: Evidence) -> bool:
+    """An op in a graph, and no error of the binding's own."""
+    return _op(e, False) and not _error(e).origin
 
 
-def _in_a_graph(evidence: Evidence) -> str | None:
-    failure = evidence.failure
-    if failure and "returns null in a graph" in failure.message:
-        return "update-returns-null"
-    if (
-        failure
-        and failure.origin.startswith(("OpDefLibrary.", "Binding.zip"))
-        and failure.type.endswith("OutOfRangeException")
-    ):
-        return "empty-list-input"
-    if failure and failure.origin:
-        return None
-    if failure and "Expected: []. Actual" in failure.message:
-        return "unknown-rank-attribute"
-    if re.search(r"^invalid:.*-as-\w+/", evidence.variant):
-        return "mistyped-input-cast"
-    if failure:
-        return "default-dtype-cast" if "Range[Tidx=DT_INT32]" in failure.message else None
-    return "default-dtype-cast" if any(seen.dtype != wanted.dtype for seen, wanted in _arrays(evidence)) else None
+def _arrays(e: Evidence) -> list[tuple[Array, Array]]:
+    return [(seen, wanted) for seen, wanted in e.wrong if isinstance(seen, Array) and isinstance(wanted, Array)]
 
 
-def _arrays(evidence: Evidence) -> list[tuple[Array, Array]]:
-    return [(seen, wanted) for seen, wanted in evidence.wrong if isinstance(seen, Array) and isinstance(wanted, Array)]
+def _recoded(e: Evidence) -> bool:
+    pairs = (pair for seen, wanted in _arrays(e) for pair in zip(seen.strings, wanted.strings, strict=False))
+    return any(_REPLACEMENT in ours and ours != theirs for ours, theirs in pairs)
 
 
-def _recoded(seen: Array, wanted: Array) -> bool:
-    return any(
-        _REPLACEMENT in ours and ours != theirs for ours, theirs in zip(seen.strings, wanted.strings, strict=False)
-    )
+def _fell_through(e: Evidence, without_error: bool) -> bool:
+    """A generated wrapper catches the error of its eager path, and goes on to build a graph node."""
+    in_builder = _error(e).origin.startswith(("OpDefLibrary.", "tensor_util.make_tensor_proto"))
+    return _op(e, True) and (in_builder if e.failure else without_error)
+
+
+def _unknown_rank(e: Evidence) -> bool:
+    asked = _op(e, e.eager) and not e.should_fail and "unknown-rank" in e.traits.features
+    return asked or (_from_core(e) and "Expected: []. Actual" in _error(e).message)
+
+
+def _empty_list(e: Evidence) -> bool:
+    in_builder = _error(e).origin.startswith(("OpDefLibrary.", "Binding.zip"))
+    return _op(e, False) and in_builder and _error(e).type.endswith("OutOfRangeException")
+
+
+def _cast_to_default(e: Evidence) -> bool:
+    if e.failure:
+        return _from_core(e) and "Range[Tidx=DT_INT32]" in e.failure.message
+    return _from_core(e) and any(seen.dtype != wanted.dtype for seen, wanted in _arrays(e))
+
+
+def _string_matrix(e: Evidence) -> bool:
+    by_array = e.traits.route in ("constant-array", "convert_to_tensor")
+    return by_array and not e.eager and e.traits.dtype == "string" and len(e.traits.shape) == 2
+
+
+def _overrun(e: Evidence) -> bool:
+    layouts = [(*whole, last) for whole in (("all",), ("all", "all")) for last in ("at", "range", "step")]
+    return e.traits.move == "write" and e.traits.indices in layouts
+
+
+RULES = (
+    Rule("numpy-recodes-strings", "numpy() and Session.run corrupt strings that are not UTF-8", _recoded),
+    Rule(
+        "branch-result",
+        "A branch in a graph gives the wrong result",
+        lambda e: e.case.name == "branch" and _gradient(e),
+    ),
+    Rule(
+        "complex-gradient-conjugate",
+        "Gradients for complex inputs are not conjugated",
+        lambda e: _gradient(e) and "complex" in e.traits.features and not e.failure,
+    ),
+    Rule(
+        "complex-constant",
+        "In a graph, a real constant cannot be made complex, so gradients that use one fail",
+        lambda e: _gradient(e) and "complex" in e.traits.features and _error(e).type == "InvalidCastException",
+    ),
+    Rule(
+        "fused-batch-norm-gradient",
+        "The gradient of FusedBatchNorm is wrong",
+        lambda e: _gradient(e, "FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"),
+    ),
+    Rule("min-max-gradient", "The gradients of Min and Max are wrong", lambda e: _gradient(e, "Min", "Max")),
+    Rule("sum-gradient", "The gradients of Sum and Mean are wrong", lambda e: _gradient(e, "Sum", "Mean")),
+    Rule("", "", _gradient),  # Every other gradient is a function of its own.
+    Rule("unknown-rank-attribute", "A shape attribute cannot be of unknown rank", _unknown_rank),
+    Rule(
+        "eager-error-swallowed",
+        "An eager call that the core refuses returns a graph node, not an error",
+        lambda e: e.should_fail and _fell_through(e, all(label.startswith("state") for label in e.observed)),
+    ),
+    Rule("", "", lambda e: not e.should_fail and _fell_through(e, SYMBOLIC in e.observed.values())),
+    Rule(
+        "list-input-first-element",
+        "Eagerly, a list that is not an op's first input starts with the wrong element",
+        lambda e: _op(e, True) and not e.should_fail and e.case.op in ("Concat", "ConcatOffset"),
+    ),
+    Rule(
+        "update-returns-null",
+        "In a graph, a wrapper of an op without outputs returns null, not the operation",
+        lambda e: _op(e, False) and "returns null in a graph" in _error(e).message,
+    ),
+    Rule("empty-list-input", "In a graph, an op cannot be given an empty list of inputs", _empty_list),
+    Rule(
+        "mistyped-input-cast",
+        "In a graph, an input of the wrong dtype is cast in silence",
+        lambda e: _from_core(e) and "mistyped" in e.traits.features,
+    ),
+    Rule(
+        "default-dtype-cast", "In a graph, an input is cast to the default of the op's type attribute", _cast_to_default
+    ),
+    Rule(
+        "constructed-tensor-as-operand",
+        "",
+        lambda e: e.traits.move == "operand" and e.traits.route in ("Tensor-scalar", "Tensor-flat-array"),
+    ),
+    Rule("string-matrix-constant", "", _string_matrix),
+    Rule("api/tf.zeros", "", lambda e: e.traits.move == "zeros"),
+    Rule("ndarray-negative-indices", "", lambda e: {"last", "negative"} & set(e.traits.indices)),
+    Rule("ndarray-write-overrun", "", _overrun),
+)

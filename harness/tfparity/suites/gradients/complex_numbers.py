@@ -3,8 +3,11 @@
 import functools
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.cases.arrays import to_array
+from tfparity.cases.records import Traits
 from tfparity.program import Array
 from tfparity.suites.gradients._function import pattern
 from tfparity.suites.gradients.generated import TOLERANCE
@@ -37,4 +40,4 @@ def _variant(op: str, mode: str) -> Variant:
         return t.gradients(lambda *xs: t.op(op, *xs), inputs, [t.constant(upstream)])
 
     t.observe("gradient", t.compute(mode, gradients, *map(_numbers, (1, 2) if op in _BINARY else (1,))))
-    return t.variant(mode)
+    return structs.replace(t.variant(mode), traits=Traits(features=frozenset({"complex"})))

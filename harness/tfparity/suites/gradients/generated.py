@@ -9,8 +9,8 @@ from msgspec import structs
 
 from tfparity.cases import Case, Context, Scenario, Tolerance, Variant
 from tfparity.cases.arrays import to_numpy
+from tfparity.cases.records import Feature, Traits
 from tfparity.program import Array
-from tfparity.suites.gradients._causes import shared_cause
 from tfparity.suites.gradients._differences import Slope
 from tfparity.suites.gradients._function import Function
 from tfparity.suites.gradients._selection import FIRST_OUTPUT_ONLY, selected, usable
@@ -21,6 +21,7 @@ from tfparity.suites.ops._dtypes import Typing, typings
 # Two bindings may reach one gradient by different formulas, so rounding differs more than for one kernel.
 TOLERANCE = Tolerance(1e-3, 1e-4)
 _COARSE = Tolerance(2e-2, 1e-2)
+_REDUCTIONS = ("Sum", "Mean", "Prod", "Max", "Min")
 _OTHER_WIDTHS = {("float32", "float64"), ("int32", "int64"), ("int64", "int32")}
 
 
@@ -63,7 +64,6 @@ def _only_wider(usual: Typing, typing: Typing) -> bool:
 def _variant(entry: Survey, mode: str) -> Variant:
     t = Scenario()
     t.tolerance = _COARSE if any(array.dtype.endswith("16") for array in entry.outputs.values()) else TOLERANCE
-    t.cause, t.title = shared_cause(entry.function)
     with t.within("flow.if_able", "python"):
         found = entry.function.gradients(t, mode, entry.outputs)
         for index, (pythons, slope, settled) in enumerate(
@@ -73,7 +73,10 @@ def _variant(entry: Survey, mode: str) -> Variant:
             if not settled:
                 either = functools.partial(_either, pythons, slope, t.tolerance)
                 t.expect(seen, either, "Python's gradient, or one that finite differences allow")
-    return t.variant(f"{entry.function.use.name}/{entry.function.typing.name}/{mode}")
+    use, typing = entry.function.use, entry.function.typing
+    wide_axis = use.call.op in _REDUCTIONS and typing.dtypes["Tidx"] == "int64"
+    traits = Traits(typing.asked, features=frozenset[Feature](["int64-axis"] if wide_axis else []))
+    return structs.replace(t.variant(f"{use.name}/{typing.name}/{mode}"), traits=traits)
 
 
 def _either(pythons: Array, slope: Slope, tolerance: Tolerance, gradient: Any) -> bool:

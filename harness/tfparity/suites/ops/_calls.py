@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from tfparity.cases.records import Feature
 from tfparity.suites.ops._catalogue import Definition
 from tfparity.suites.ops._recipe import LEFT_OUT, Call, Change, Data, Output, Recipe, Typed, Variable, x
 
@@ -24,6 +25,8 @@ class Use(Struct, frozen=True):
     call: Call
     role: Literal["first", "other", "crossed"]
     """The first call of a recipe is varied the most, and a call crossed with an option the least."""
+    features: frozenset[Feature] = frozenset()
+    """Those that the call itself does not show."""
 
     @property
     def first(self) -> bool:

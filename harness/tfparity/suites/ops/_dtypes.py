@@ -28,6 +28,11 @@ class Typing(Struct, frozen=True):
     changed: str = ""
     """The attribute in which it differs from the call's usual typing."""
 
+    @property
+    def asked(self) -> str:
+        """The dtype that it is about, if the call has any to choose."""
+        return self.dtypes[self.changed] if self.changed else self.main if self.dtypes else ""
+
 
 class _Slot(Struct, frozen=True):
     attribute: str

@@ -4,15 +4,18 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from msgspec import structs
+
 from tfparity.bindings.record import Ability
-from tfparity.cases import Scenario, Value
+from tfparity.cases import Scenario, Value, Variant
+from tfparity.cases.records import Traits
 from tfparity.program import Array
 from tfparity.suites.needs import having
 from tfparity.suites.ops._builder import Builder, Leaf
 from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Catalogue
-from tfparity.suites.ops._causes import lists_several_strings, shared_cause
 from tfparity.suites.ops._dtypes import Typing
+from tfparity.suites.ops._features import features, lists_several_strings
 from tfparity.suites.ops._recipe import OUT, Recipe
 from tfparity.suites.ops._tolerances import tolerance
 
@@ -37,7 +40,7 @@ def _leaves(t: Scenario, mode: str, feeds: dict[Value, Array]) -> Leaf:
     return leaf
 
 
-def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scenario:
+def variant(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Variant:
     t = Scenario()
     op = use.call.op
     t.tolerance = use.recipe.tolerance or tolerance(op, typing.main)
@@ -49,15 +52,16 @@ def scenario(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Scena
     else:
         _in_a_graph(t, builder, use, bool(catalogue[op].outputs), feeds)
     made = [(catalogue[call.op], call) for call in builder.calls]
-    if cause := next(filter(None, (shared_cause(*entry, eager) for entry in made)), None):
-        t.cause, t.title = cause.name, cause.title
-        t.fresh = cause.corrupts and not use.call.valid
+    found = use.features.union(*(features(*entry) for entry in made))
+    # The core may read stray memory for such a call and carry on.
+    t.fresh = eager and "empty-list" in found and not use.call.valid
     needs: list[Ability] = ["eager-variables"] if mode == "eager-variable" else []
     if eager and any(lists_several_strings(*entry) for entry in made):
         needs.append("eager-string-lists")
     if needs:
         t.bindings = having(*needs)
-    return t
+    traits = Traits(typing.asked, tuple(call.op for call in builder.calls), found)
+    return structs.replace(t.variant(f"{use.name}/{typing.name}/{mode}"), traits=traits)
 
 
 def _eagerly(t: Scenario, builder: Builder, use: Use, has_outputs: bool) -> None:

@@ -11,7 +11,7 @@ from tfparity.suites.ops._calls import Use, uses
 from tfparity.suites.ops._catalogue import Definition, catalogue
 from tfparity.suites.ops._dtypes import COMMON, Typing, typings
 from tfparity.suites.ops._recipe import Data, Typed
-from tfparity.suites.ops._scenario import scenario
+from tfparity.suites.ops._scenario import variant
 
 
 def generate(context: Context) -> Iterator[Case]:
@@ -23,7 +23,7 @@ def generate(context: Context) -> Iterator[Case]:
 def _variants(op: str, context: Context) -> Iterator[Variant]:
     known = catalogue(context)
     for use, typing, mode in plan(known[op]):
-        yield scenario(known, use, typing, mode).variant(f"{use.name}/{typing.name}/{mode}")
+        yield variant(known, use, typing, mode)
 
 
 def plan(definition: Definition) -> Iterator[tuple[Use, Typing, str]]:
@@ -65,5 +65,7 @@ def _mistyped(definition: Definition, use: Use, typing: Typing) -> Iterator[Use]
             wrong = "string" if not bound else "float64" if right == "float32" else "float32"
             inputs = (*use.call.inputs[:index], Typed(1, wrong), *use.call.inputs[index + 1 :])
             call = structs.replace(use.call, inputs=inputs, valid=False)
-            yield Use(f"invalid:{use.name},{argument.name}-as-{wrong}", use.recipe, call, "other")
+            yield Use(
+                f"invalid:{use.name},{argument.name}-as-{wrong}", use.recipe, call, "other", frozenset({"mistyped"})
+            )
             return

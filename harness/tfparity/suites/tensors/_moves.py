@@ -1,15 +1,15 @@
 """What the cases about routes share."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 from msgspec import structs
 
 from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
 from tfparity.cases.arrays import numpy_dtype, to_array, to_numpy
 from tfparity.program import Array
-from tfparity.suites.tensors._route import HALVES, Route, Table
+from tfparity.suites.tensors._route import COMPLEX, FLOATS, HALVES, Route, Table
 
 # Exact, except that any NaN equals any other: converting a NaN may change its bits.
 _ANY_NAN = Tolerance(0.0, 5e-324)
@@ -30,19 +30,23 @@ def on(t: Scenario, binding: str, work: Callable[[], Any]) -> Value:
 
 def expect_unchanged(t: Scenario, name: str, value: Value, right: Array, raw: bool = True) -> Variant:
     t.exact()
-    if not raw and "/nan" in name:
+    if not raw and right.dtype in (*FLOATS, *COMPLEX) and np.isnan(to_numpy(right)).any():
         t.tolerance = _ANY_NAN
     t.expect_equal(t.observe("value", value), right)
     return t.variant(name)
 
 
-def route_case(binding: str, table: Table, name: str, title: str, variants: Callable[[], Iterator[Variant]]) -> Case:
-    def with_causes(context: Context) -> Iterator[Variant]:
-        for variant in variants():
-            path = f"{name}/{variant.name}"
-            if any(re.search(pattern, path) for pattern in table.deliberate):
-                continue
-            shared = (cause for cause, pattern in table.causes.items() if re.search(pattern, path))
-            yield structs.replace(variant, cause=next(shared, name))
+def marked(variant: Variant, **traits: Any) -> Variant:
+    return structs.replace(variant, traits=structs.replace(variant.traits, **traits))
 
-    return Case(f"{binding}-{name}", with_causes, title, bindings=(binding,), handwritten=True)
+
+def route_case(
+    binding: str, table: Table, name: str, title: str, variants: Callable[[], Iterator[Variant]], **traits: Any
+) -> Case:
+    """`traits` are those that all its variants have."""
+
+    def kept(context: Context) -> Iterator[Variant]:
+        every = (marked(variant, **traits) for variant in variants())
+        return (variant for variant in every if not any(test(variant.traits) for test in table.deliberate.values()))
+
+    return Case(f"{binding}-{name}", kept, title, cause=name, bindings=(binding,), handwritten=True)

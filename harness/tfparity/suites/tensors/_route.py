@@ -2,12 +2,13 @@
 
 import importlib
 import importlib.util
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
 
 from tfparity.bindings import BINDINGS
+from tfparity.cases.records import Traits
 
 HALVES = ("float16", "bfloat16")
 FLOATS = (*HALVES, "float32", "float64")
@@ -58,10 +59,8 @@ class Table(Struct, frozen=True):
     indices: tuple[Index, ...] = ()
     hosts_are_operands: bool = False
     """An eager op takes a host tensor as it is."""
-    causes: Mapping[str, str] = {}
-    """Faults that show on several routes: a cause, and a pattern to find in `case/variant`. The first match wins."""
-    deliberate: Mapping[str, str] = {}
-    """Variants that are left out: such a pattern, and why the binding is right to differ there."""
+    deliberate: Mapping[str, Callable[[Traits], bool]] = {}
+    """Why the binding is right to differ somewhere, with the test for those variants. They are left out."""
 
 
 def tables() -> Iterator[tuple[str, Table]]:

@@ -39,15 +39,12 @@ TABLE = Table(
     zeros=(Route("tf.zeros", PLAIN), Route("np.zeros", _NUMBERS)),
     blanks=(Route("NDArray-Shape", _NUMBERS), Route("np.empty", _USUAL)),
     hosts_are_operands=True,
-    causes={
-        "constructed-tensor-as-operand": r"^operand-Tensor-",
-        "string-matrix-constant": r"^in-(constant-array|convert_to_tensor)/string/rank2/graph",
-        "api/tf.zeros": r"^zeros-",
-        "ndarray-negative-indices": r"^view-ToArray/.*(last|negative)",
-        "ndarray-write-overrun": r"^view-write/int32/all\.(all\.)?(at|range|step)$",
-    },
     deliberate={
-        r"^round-(constant-array|constant-NDArray|np.array)/float32/subnormal": "a Cast kernel flushes subnormals",
-        r"^in-constant-NDArray/string/rank0/graph": "make_tensor_proto says that it does not implement this",
+        "a Cast kernel flushes subnormals": lambda v: (
+            v.move == "round" and v.route != "constant-scalar" and v.sample == "subnormal"
+        ),
+        "make_tensor_proto says that it does not implement this": lambda v: (
+            v.route == "constant-NDArray" and v.dtype == "string" and v.sample == "rank0/graph"
+        ),
     },
 )

@@ -66,10 +66,4 @@ TABLE = Table(
         Index("sliceFrom", (1,), slice(1, None)),
         Index("sliceTo", (2,), slice(None, 2)),
     ),
-    causes={
-        "bfloat16-truncated": r"^round-.*/bfloat16/",
-        "empty-string-vector": r"^in-(vectorOf|array|constant-array)/string/empty",
-        "empty-run-metadata": r"^session-calls/with-metadata",
-        "slice-of-a-slice": r"^view-(StdArrays.arrayCopyOf|elements|get-rows)/",
-    },
 )

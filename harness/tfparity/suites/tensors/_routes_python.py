@@ -23,8 +23,9 @@ TABLE = Table(
     ),
     zeros=(Route("zeros", PLAIN),),
     calls=("eval", "make_callable", "nested-fetches"),
-    causes={"bfloat16-scalar-to-numpy": r"^out-(asarray|make_ndarray)/bfloat16/rank0"},
     deliberate={
-        r"-constant-list/(bfloat16|complex64)/subnormal": "a Cast kernel makes these, and kernels flush subnormals",
+        "a Cast kernel makes these, and kernels flush subnormals": lambda v: (
+            v.route == "constant-list" and v.dtype in ("bfloat16", "complex64") and v.sample == "subnormal"
+        ),
     },
 )

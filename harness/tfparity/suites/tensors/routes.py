@@ -10,9 +10,9 @@ from msgspec import structs
 from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.cases.arrays import numpy_dtype, to_array
 from tfparity.program import Array
-from tfparity.suites.tensors._moves import as_carried, converted, expect_unchanged, on, route_case
+from tfparity.suites.tensors._moves import as_carried, converted, expect_unchanged, marked, on, route_case
 from tfparity.suites.tensors._route import Route, tables
-from tfparity.suites.tensors._samples import counting, samples, unrepresentable
+from tfparity.suites.tensors._samples import EMPTY, SHAPES, counting, samples, unrepresentable
 
 # Also built in a graph, or fed to one: there the core reads the tensor, not the code that wrote it.
 _THROUGH_A_GRAPH = ("rank0", "rank2", "extremes", "zeros", "long")
@@ -33,14 +33,23 @@ def generate(context: Context) -> Iterable[Case]:
         for kind, routes, variants, title in kinds:
             for route in routes:
                 build = functools.partial(variants, binding, route)
-                yield route_case(binding, table, f"{kind}-{route.name}", title.format(route.name), build)
+                yield route_case(
+                    binding, table, f"{kind}-{route.name}", title.format(route.name), build, move=kind, route=route.name
+                )
         if table.calls:
             build = functools.partial(_call, binding, table.calls)
-            yield route_case(binding, table, "session-calls", "A way of calling a session gives another result", build)
+            yield route_case(
+                binding, table, "session-calls", "A way of calling a session gives another result", build, move="call"
+            )
 
 
 def _each(route: Route) -> Iterator[tuple[str, Array]]:
-    return ((f"{dtype}/{name}", array) for dtype in route.dtypes for name, array in samples(route, dtype))
+    return (sample for dtype in route.dtypes for sample in samples(route, dtype))
+
+
+def _judged(t: Scenario, dtype: str, sample: str, value: Value, right: Array, raw: bool = True) -> Variant:
+    variant = expect_unchanged(t, f"{dtype}/{sample}", value, right, raw)
+    return marked(variant, dtype=dtype, sample=sample, shape=right.shape)
 
 
 def _putting(t: Scenario, binding: str, route: Route, given: Array, right: Array) -> Value:
@@ -50,14 +59,14 @@ def _putting(t: Scenario, binding: str, route: Route, given: Array, right: Array
 def _put(binding: str, route: Route) -> Iterator[Variant]:
     for name, array in _each(route):
         t, given = Scenario(), as_carried(route, array)
-        yield expect_unchanged(t, name, _putting(t, binding, route, given, array), array, route.raw)
-        if array.dtype in ("float32", "string") and name.partition("/")[2] in _THROUGH_A_GRAPH:
+        yield _judged(t, array.dtype, name, _putting(t, binding, route, given, array), array, route.raw)
+        if array.dtype in ("float32", "string") and name in _THROUGH_A_GRAPH:
             t = Scenario()
             with t.graph() as g:
                 source = _putting(t, binding, route, given, array) if route.operand else t.placeholder(array.dtype)
                 output = t.op("Identity", source)
             feeds = {} if route.operand else {source: _putting(t, binding, route, given, array)}
-            yield expect_unchanged(t, f"{name}/graph", g.session().fetch(output, feeds), array)
+            yield _judged(t, array.dtype, f"{name}/graph", g.session().fetch(output, feeds), array)
 
 
 def _operand(binding: str, route: Route) -> Iterator[Variant]:
@@ -66,9 +75,11 @@ def _operand(binding: str, route: Route) -> Iterator[Variant]:
             return t.op("Identity", t.step("routes.put", route.name, array, array.dtype))
 
         t = Scenario()
-        return expect_unchanged(t, name, on(t, binding, work), array)
+        return _judged(t, array.dtype, name, on(t, binding, work), array)
 
-    return (variant(name, array) for name, array in _each(route) if name in ("float32/rank0", "float32/rank2"))
+    return (
+        variant(name, array) for name, array in _each(route) if array.dtype == "float32" and name in ("rank0", "rank2")
+    )
 
 
 def _short(binding: str, route: Route) -> Iterator[Variant]:
@@ -86,7 +97,7 @@ def _round(binding: str, route: Route) -> Iterator[Variant]:
         for name, scalar in unrepresentable(wide, narrow).items():
             given = scalar if 0 in route.ranks else structs.replace(scalar, shape=(1,))
             t, right = Scenario(), converted(given, narrow)
-            yield expect_unchanged(t, f"{narrow}/{name}", _putting(t, binding, route, given, right), right)
+            yield _judged(t, narrow, name, _putting(t, binding, route, given, right), right)
 
 
 def _take(binding: str, route: Route) -> Iterator[Variant]:
@@ -94,12 +105,12 @@ def _take(binding: str, route: Route) -> Iterator[Variant]:
         t, right = Scenario(), as_carried(route, array)
         source = t.constant(array) if route.operand else t.host(array)
         taken = on(t, binding, functools.partial(t.step, "routes.take", route.name, source, array.dtype))
-        yield expect_unchanged(t, name, taken, right, route.raw)
+        yield _judged(t, array.dtype, name, taken, right, route.raw)
 
 
 def _allocations(binding: str, route: Route) -> Iterator[tuple[str, Scenario, Value, Array]]:
     for name, array in _each(route):
-        if name.partition("/")[2].startswith(("rank", "empty")):
+        if name in SHAPES or name in EMPTY:
             zero = b"" if array.dtype == "string" else 0
             t, right = Scenario(), to_array(np.full(array.shape, zero, numpy_dtype(array.dtype)), array.dtype)
             # Freed memory of the same size, so that an allocation which is not cleared shows it.
@@ -109,7 +120,7 @@ def _allocations(binding: str, route: Route) -> Iterator[tuple[str, Scenario, Va
 
 
 def _zeros(binding: str, route: Route) -> Iterator[Variant]:
-    return (expect_unchanged(t, name, value, right) for name, t, value, right in _allocations(binding, route))
+    return (_judged(t, right.dtype, name, value, right) for name, t, value, right in _allocations(binding, route))
 
 
 def _blank(binding: str, route: Route) -> Iterator[Variant]:
@@ -119,7 +130,7 @@ def _blank(binding: str, route: Route) -> Iterator[Variant]:
     for name, t, value, right in _allocations(binding, route):
         seen = t.derive("layout", layout, t.observe("value", value, compare=False))
         t.expect_equal(seen, f"{numpy_dtype(right.dtype)}{list(right.shape)}")
-        yield t.variant(name)
+        yield t.variant(f"{right.dtype}/{name}")
 
 
 def _call(binding: str, ways: tuple[str, ...]) -> Iterator[Variant]:
@@ -129,4 +140,4 @@ def _call(binding: str, ways: tuple[str, ...]) -> Iterator[Variant]:
             x = t.placeholder("float32", [2, 2], "x")
             last = t.outputs("Unpack", t.op("Neg", x), num=2)[1]
         call = functools.partial(t.step, "routes.call", way, g.session(), x, t.host([[1.0, 2.0], [3.0, 4.0]]), last)
-        yield expect_unchanged(t, way, on(t, binding, call), right)
+        yield marked(expect_unchanged(t, way, on(t, binding, call), right), route=way)

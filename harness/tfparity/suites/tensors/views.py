@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.cases.arrays import to_array
-from tfparity.suites.tensors._moves import as_carried, expect_unchanged, on, route_case
+from tfparity.program import Array
+from tfparity.suites.tensors._moves import as_carried, expect_unchanged, marked, on, route_case
 from tfparity.suites.tensors._route import Index, Route, Table, tables
 from tfparity.suites.tensors._samples import counting
 
@@ -39,10 +40,20 @@ def generate(context: Context) -> Iterable[Case]:
         for route in readers:
             # The first reader stands for the slicing itself; the others need only each kind of layout.
             build = functools.partial(_read, binding, table, route, route is readers[0])
-            yield route_case(binding, table, f"view-{route.name}", f"A slice read through {route.name} is wrong", build)
+            yield route_case(
+                binding,
+                table,
+                f"view-{route.name}",
+                f"A slice read through {route.name} is wrong",
+                build,
+                move="view",
+                route=route.name,
+            )
         if readers:
             build = functools.partial(_write, binding, table)
-            yield route_case(binding, table, "view-write", "A write to a slice lands in the wrong place", build)
+            yield route_case(
+                binding, table, "view-write", "A write to a slice lands in the wrong place", build, move="write"
+            )
 
 
 def _layouts() -> list[Chain]:
@@ -86,8 +97,9 @@ def _argument(table: Table, names: list[str]) -> list[Any]:
     return [encoded(known[name]) for name in names]
 
 
-def _name(dtype: str, chain: Chain) -> str:
-    return f"{dtype}/{'-then-'.join('.'.join(names) for names in chain)}"
+def _judged(t: Scenario, dtype: str, chain: Chain, value: Value, right: Array) -> Variant:
+    name = f"{dtype}/{'-then-'.join('.'.join(names) for names in chain)}"
+    return marked(expect_unchanged(t, name, value, right), dtype=dtype, indices=tuple(itertools.chain(*chain)))
 
 
 def _read(binding: str, table: Table, route: Route, thorough: bool) -> Iterator[Variant]:
@@ -100,7 +112,7 @@ def _read(binding: str, table: Table, route: Route, thorough: bool) -> Iterator[
 
         t, whole = Scenario(), counting(dtype, SHAPE)
         right = as_carried(route, to_array(_select(table, chain, whole), dtype))
-        return expect_unchanged(t, _name(dtype, chain), on(t, binding, work), right)
+        return _judged(t, dtype, chain, on(t, binding, work), right)
 
     for dtype in route.dtypes:
         chains = [[["range", "step"]], [["at"]]]
@@ -120,7 +132,7 @@ def _write(binding: str, table: Table) -> Iterator[Variant]:
         part = _select(table, chain, whole)
         part[...] = written = counting(dtype, (2, *part.shape))[1, ...]
         right = to_array(whole, dtype)
-        return expect_unchanged(t, _name(dtype, chain), on(t, binding, work), right)
+        return _judged(t, dtype, chain, on(t, binding, work), right)
 
     yield from (variant("int32", chain) for chain in _layouts())
     for dtype in ("float32", "float64", "int64", "uint8", "bool"):
