@@ -12,7 +12,7 @@ from tfparity.judge.verdict import judge
 from tfparity.program import SYMBOLIC
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
-from tfparity.suites.api.dotnet._calls import tf
+from tfparity.suites.api._calls import tf
 from tfparity.suites.api.dotnet._inputs import numbers, tensor
 from tfparity.suites.api.dotnet._mirror import EAGER, mirror, on, refused
 from tfparity.target import Target

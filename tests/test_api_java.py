@@ -16,7 +16,7 @@ from tfparity.execution.host import Host
 from tfparity.judge.verdict import judge
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
-from tfparity.suites.api.java._calls import Member
+from tfparity.suites.api._calls import JAVA, Entry, emit
 from tfparity.target import Target
 
 # Run in a process of its own, because a JVM cannot be stopped.
@@ -137,8 +137,8 @@ def test_keras_keeps_the_invariants_of_the_initializers(run, cases):
 @pytest.mark.parametrize("spec", ["java@0.3.1", "java@1.1.0"])
 def test_plain_values_take_the_types_of_the_overload(run, spec):
     t = Scenario()
-    huber = Member(t, "java").framework.losses.Huber(None, 2.0, "sum")
-    t.observe("loss", huber.call(np.zeros((2, 1), np.float32), np.array([[1], [5]], np.float32), None))
+    huber = Entry(verb=JAVA).framework.losses.Huber(None, 2.0, "sum")
+    t.observe("loss", emit(t, huber.call(np.zeros((2, 1), np.float32), np.array([[1], [5]], np.float32), None)))
     assert to_numpy(run(spec, t.program()).seen["loss"]) == 0.5 + 8
 
 

@@ -6,7 +6,7 @@ from tfparity.cases import Case, Context, Scenario, Value, Variant, case
 from tfparity.cases.expectations import Observation
 from tfparity.cases.models import Port, Signature, described, fetch
 from tfparity.program import Seen
-from tfparity.suites.api.java._calls import Member
+from tfparity.suites.api._calls import JAVA, Entry, emit
 from tfparity.suites.models._carrying import FILES, description, hand_to_python, receive, saved, saved_by_python
 from tfparity.suites.models._networks import CLOSE, NETWORKS, SCALE, Network, build, retrain
 
@@ -143,8 +143,8 @@ def _again(context: Context) -> Iterator[Variant]:
 
     def exported_again() -> Value:
         second = t.step("folders.new")
-        function = Member(t, "java", t.step("models.load", first, SERVE)).function(DEFAULT)
-        Member(t, "java").SavedModelBundle.exporter(second).withFunction(function).export()
+        function = Entry("", JAVA, t.step("models.load", first, SERVE)).function(DEFAULT)
+        emit(t, Entry(verb=JAVA).SavedModelBundle.exporter(second).withFunction(function).export())
         return second
 
     _reload(t, SCALE, t.by_binding(java=exported_again, others=lambda: first))

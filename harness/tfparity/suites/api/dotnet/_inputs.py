@@ -7,7 +7,7 @@ import numpy
 from numpy.typing import NDArray
 
 from tfparity.cases.arrays import to_array, to_numpy
-from tfparity.suites.api.dotnet._calls import Constant, Literal
+from tfparity.suites.api._calls import Constant, Literal
 
 
 def tensor(content: Any, dtype: str | None = None) -> NDArray[Any]:

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from tfparity.cases import Case, Context, Outputs, Scenario, Tolerance, Value, Variant
 from tfparity.cases.scenario import MODES
-from tfparity.suites.api.dotnet._calls import Call, Entry, describe, emit
+from tfparity.suites.api._calls import Call, Entry, describe, emit
 
 Modes = tuple[str, ...]
 EAGER = ("eager",)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.dotnet._calls import Call, Entry, method, tf
+from tfparity.suites.api._calls import Call, Entry, method, tf
 from tfparity.suites.api.dotnet._inputs import CUBE, MATRIX, VECTOR, constant, tensor
 from tfparity.suites.api.dotnet._mirror import RANKED, STATIC, mirror, on
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfparity.cases import Scenario, case
-from tfparity.suites.api.dotnet._calls import Call, emit, method, tf
+from tfparity.suites.api._calls import Call, emit, method, tf
 from tfparity.suites.api.dotnet._inputs import constant, numbers
 
 _SOURCES = tf.data.Dataset

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.dotnet._calls import tf
+from tfparity.suites.api._calls import tf
 from tfparity.suites.api.dotnet._inputs import (
     COLUMN,
     COMPLEX,

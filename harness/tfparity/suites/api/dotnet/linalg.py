@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfparity.cases import Case, Context, Tolerance
-from tfparity.suites.api.dotnet._calls import Call, Held, Literal, Variable, tf
+from tfparity.suites.api._calls import Call, Held, Literal, Variable, tf
 from tfparity.suites.api.dotnet._inputs import (
     COMPLEX,
     CUBE,

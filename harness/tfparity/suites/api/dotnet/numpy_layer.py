@@ -7,8 +7,8 @@ from typing import Any
 from numpy import s_
 
 from tfparity.cases import Case, Context, Tolerance
+from tfparity.suites.api._calls import Call, Entry, method, np, operator, tf
 from tfparity.suites.api.dotnet import _mirror
-from tfparity.suites.api.dotnet._calls import Call, Entry, method, np, operator, tf
 from tfparity.suites.api.dotnet._inputs import (
     COLUMN,
     CUBE,
@@ -174,10 +174,10 @@ def _members() -> Iterator[Case]:
         method("astype"), on(CUBE, "int32"), on(INTEGERS, "float64"), on(TRUTHS, "uint8"), name="NDArray.astype"
     )
     yield mirror(
-        Entry("slices", "index"), *(on(CUBE, *items) for items in SLICES), name="NDArray.slices", cause=_NEGATIVE
+        Entry("slices", "api.index"), *(on(CUBE, *items) for items in SLICES), name="NDArray.slices", cause=_NEGATIVE
     )
     yield mirror(
-        Entry("values", "index"),
+        Entry("values", "api.index"),
         *(on(CUBE, *indices) for indices in ((1,), (-1,), (1, 2), (0, -1), (1, 2, 3), (1, -1, -2))),
         on(CUBE, tensor([1, 0, 1])),
         on(MATRIX, tensor([True, False, True])),
@@ -185,7 +185,7 @@ def _members() -> Iterator[Case]:
         cause=_NEGATIVE,
     )
     yield mirror(
-        Entry("slices", "assign"),
+        Entry("slices", "api.assign"),
         on(MATRIX, VECTOR, 1),
         on(MATRIX, tensor(9.0), 1, 2),
         on(MATRIX, OTHER[0, :2], s_[1:]),
@@ -194,4 +194,4 @@ def _members() -> Iterator[Case]:
         name="NDArray.assign",
     )
     cells = [on(MATRIX, tensor(9.0), *indices) for indices in ((1, 2), (-1, 0), (1, -1))]
-    yield mirror(Entry("values", "assign"), *cells, name="NDArray.assign-index")
+    yield mirror(Entry("values", "api.assign"), *cells, name="NDArray.assign-index")

@@ -6,7 +6,7 @@ from typing import Any
 from numpy import s_
 
 from tfparity.cases import Case, Context, Scenario, case
-from tfparity.suites.api.dotnet._calls import Entry, Variable, describe, emit, method, operator
+from tfparity.suites.api._calls import Entry, Variable, describe, emit, method, operator
 from tfparity.suites.api.dotnet._inputs import (
     COLUMN,
     CUBE,
@@ -80,13 +80,13 @@ def _operators() -> Iterator[Case]:
 
 
 def _indexers() -> Iterator[Case]:
-    by_slices, by_text = Entry("slices", "index"), Entry("text", "index")
+    by_slices, by_text = Entry("slices", "api.index"), Entry("text", "api.index")
     yield mirror(by_slices, *(on(CUBE, *items) for items in SLICES), refused(CUBE, s_[:], 3), name="Tensor.slices")
     yield mirror(by_text, *(on(CUBE, *items) for items in SLICES), name="Tensor.slice-notation", modes=THIN)
-    by_values = Entry("values", "index")
+    by_values = Entry("values", "api.index")
     yield mirror(by_values, on(CUBE, 1), on(CUBE, -1), on(CUBE, tensor(1)), refused(CUBE, 2), name="Tensor.index")
     yield mirror(
-        Entry("bounds", "index"),
+        Entry("bounds", "api.index"),
         on(VECTOR, tensor(1), tensor(3)),
         python=lambda x, start, stop: by_slices(x, slice(start, stop)),
         name="Tensor.range",
@@ -107,5 +107,5 @@ def _indexers() -> Iterator[Case]:
 )
 def a_slice_of_a_variable_can_be_assigned_to(t: Scenario, items: tuple[Any, ...]) -> None:
     variable = t.variable(CUBE)
-    emit(t, method("assign")(Entry("slices", "index")(variable, *items), constant(OTHER[items])))
+    emit(t, method("assign")(Entry("slices", "api.index")(variable, *items), constant(OTHER[items])))
     t.observe("variable", t.read(variable))

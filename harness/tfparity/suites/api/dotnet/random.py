@@ -6,11 +6,11 @@ from typing import Any
 import numpy
 
 from tfparity.cases import Case, Context, Scenario, case
-from tfparity.suites.api.dotnet._calls import Call, Entry, emit, tf
+from tfparity.suites.api._calls import Call, Entry, emit, tf
 from tfparity.suites.api.dotnet._inputs import constant, numbers
 from tfparity.suites.api.dotnet._mirror import GRAPH, Use, mirror, on, renamed
 
-_LAST = Entry("values", "index")
+_LAST = Entry("values", "api.index")
 
 
 def generate(context: Context) -> Iterator[Case]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.dotnet._calls import tf
+from tfparity.suites.api._calls import tf
 from tfparity.suites.api.dotnet._inputs import CUBE, DOUBLES, INTEGERS, MATRIX, TRUTHS, VECTOR, constant, tensor
 from tfparity.suites.api.dotnet._mirror import EAGER, THIN, Use, mirror, on, refused, renamed
 

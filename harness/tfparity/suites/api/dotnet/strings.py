@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.dotnet._calls import Entry, tf
+from tfparity.suites.api._calls import Entry, tf
 from tfparity.suites.api.dotnet._inputs import INTEGERS, tensor
 from tfparity.suites.api.dotnet._mirror import EAGER, THIN, mirror, on, refused, renamed
 
@@ -42,7 +42,7 @@ def generate(context: Context) -> Iterator[Case]:
 
 def _ragged(words: Any) -> Iterator[Case]:
     # A ragged tensor is compared row by row.
-    item = Entry("values", "index")
+    item = Entry("values", "api.index")
     options: list[dict[str, Any]] = [{}, {"sep": ","}, {"maxsplit": 1}]
     yield mirror(
         lambda text, row, **options: item(tf.strings.split(text, **options), row),

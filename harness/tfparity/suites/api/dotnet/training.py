@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfparity.cases import Scenario, Tolerance, Value, case
-from tfparity.suites.api.dotnet._calls import Call, Entry, emit, method, tf
+from tfparity.suites.api._calls import Call, Entry, emit, method, tf
 from tfparity.suites.api.dotnet._inputs import constant, numbers
 
 STEPS = 3

@@ -7,8 +7,8 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
-from tfparity.suites.api.java._calls import Side, either
 from tfparity.suites.api.java._causes import TITLES
+from tfparity.suites.api.java._sides import Side, either
 
 STATIC = ("eager", "graph")
 RANKED = (*STATIC, "batched", "fed")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.java._calls import named
+from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, STATIC, Check, mirrored
 from tfparity.suites.api.java._data import bits, reals
 

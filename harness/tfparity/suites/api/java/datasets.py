@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
-from tfparity.suites.api.java._calls import either
+from tfparity.suites.api._calls import JAVA, KERAS, Entry, emit
 from tfparity.suites.api.java._checks import STATIC, disagrees, subject
 from tfparity.suites.api.java._data import reals
+from tfparity.suites.api.java._sides import either
 
 # The stages, and how many elements they leave of five rows. A `map` applies the op that it names.
 _PIPELINES: list[tuple[list[tuple[Any, ...]], int]] = [
@@ -39,32 +40,40 @@ def _variant(stages: list[tuple[Any, ...]], count: int, mode: str) -> Variant:
     if any(name == "map" for name, *_ in stages[:-1]):
         t.cause = "dataset-map-dropped"
 
-    def piped(dataset: Any, mapping: str, first: Callable[[Any], Value]) -> Any:
+    def kept(call: Any, verb: str) -> Entry:
+        """Makes the call now, for a result that later steps share."""
+        return Entry("", verb, emit(t, call))
+
+    def piped(dataset: Any, verb: str, mapping: str, first: Callable[[Any], Any]) -> Any:
         for index, (name, *arguments) in enumerate(stages, 1):
             if name != "map":
                 dataset = getattr(dataset, name)(*arguments)
                 continue
-            dataset = getattr(dataset, mapping)(lambda x, op=arguments[0]: t.op(op, x))
+            dataset = kept(getattr(dataset, mapping)(lambda x, op=arguments[0]: t.op(op, x)), verb)
             # A reproducer can spell out only a function that was called, and a later stage may lose this one.
             if mode == "eager" and index < len(stages):
-                t.step("flow.observe", f"first after stage {index}", first(dataset))
+                t.step("flow.observe", f"first after stage {index}", emit(t, first(dataset)))
         return dataset
 
     def java(j: Any, rows: Value) -> Any:
         slices = j.framework.data.Dataset.fromTensorSlices([rows], ["float32"])
-        dataset = piped(slices, "mapAllComponents", lambda part: part.makeInitializeableIterator().getNext().get(0))
-        iterator = dataset.makeInitializeableIterator()
+        dataset = piped(
+            slices, JAVA, "mapAllComponents", lambda part: part.makeInitializeableIterator().getNext().get(0)
+        )
+        iterator = kept(dataset.makeInitializeableIterator(), JAVA)
         return _reads(lambda: iterator.getNext().get(0), iterator.getInitializer)
 
     def python(py: Any, rows: Value) -> Any:
         iterate = py.tf.compat.v1.data.make_one_shot_iterator
-        dataset = piped(py.tf.data.Dataset.from_tensor_slices(rows), "map", lambda part: iterate(part).get_next())
-        return _reads(iterate(dataset).get_next, py.tf.no_op)
+        dataset = piped(
+            py.tf.data.Dataset.from_tensor_slices(rows), KERAS, "map", lambda part: iterate(part).get_next()
+        )
+        return _reads(kept(iterate(dataset), KERAS).get_next, py.tf.no_op)
 
     def _reads(element: Any, start: Any) -> list[Any]:
         if mode == "graph":
             return [element(), start()]
-        read(element)
+        read(lambda: emit(t, element()))
         return []
 
     def read(element: Any) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfparity.cases import Scenario, Value, case
-from tfparity.suites.api.java._calls import Member, either
+from tfparity.suites.api._calls import JAVA, Entry, emit
 
 _SHAPES = {"scalar": [], "partial": [-1, 3], "unranked": None}
 
@@ -27,5 +27,6 @@ def an_object_can_be_printed(t: Scenario, subject: str, shape: list[int] | None)
     with t.graph():
         x = t.placeholder("float32", shape)
         with t.attempt("printing") as printing:
-            either(t, lambda j: SUBJECTS[subject](j, Member(t, "java", x)).toString(), lambda py: None)
+            printed = SUBJECTS[subject](Entry(verb=JAVA), Entry("", JAVA, x)).toString()
+            t.by_binding(java=lambda: emit(t, printed))
     t.expect_equal(printing, "ok")

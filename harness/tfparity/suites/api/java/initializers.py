@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Case, Context, Scenario, Variant
-from tfparity.suites.api.java._calls import either, named
+from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import STATIC, Check, mirrored, subject
+from tfparity.suites.api.java._sides import either
 
 SEED = 7
 MATRIX, KERNEL, VECTOR = (160, 40), (3, 5, 12, 36), (6400,)

@@ -8,10 +8,11 @@ import numpy as np
 from msgspec import Struct
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
-from tfparity.suites.api.java._calls import either, named
+from tfparity.suites.api._calls import emit, named
 from tfparity.suites.api.java._causes import sparse_softmax_causes
 from tfparity.suites.api.java._checks import SINGLE_PRECISION, disagrees, label, placeholders, subject
 from tfparity.suites.api.java._data import bits, chances, classes, distributions, doubled, one_hot, reals, sparse_labels
+from tfparity.suites.api.java._sides import either
 
 
 class Metric(Struct, frozen=True):
@@ -230,7 +231,9 @@ def _variant(name: str, trial: Trial) -> Variant:
 
     def python(py: Any, *inputs: Any) -> Any:
         options = {key: value.tolist() if hasattr(value, "dtype") else value for key, value in trial.options.items()}
-        return t.step("api_keras.metric_ops", named(py.keras.metrics, name)(**options, dtype=trial.dtype), inputs)
+        return t.step(
+            "api_keras.metric_ops", emit(t, named(py.keras.metrics, name)(**options, dtype=trial.dtype)), inputs
+        )
 
     with t.graph() as graph:
         inputs = placeholders(t, trial.mode, batches[0])

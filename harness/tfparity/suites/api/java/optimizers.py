@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
-from tfparity.suites.api.java._calls import either, named
+from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import SINGLE_PRECISION, disagrees, label, subject
 from tfparity.suites.api.java._data import reals
+from tfparity.suites.api.java._sides import either
 
 STEPS = 3
 REPEATS = 3

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api.java._calls import Side, named
+from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, STATIC, Check, label, mirrored
 from tfparity.suites.api.java._data import reals
+from tfparity.suites.api.java._sides import Side
 
 # Linear returns its input, which a session cannot both feed and fetch; Keras's softmax needs the rank.
 _MODES = {"activations.Linear": STATIC, "activations.Softmax": RANKED}
