@@ -66,13 +66,15 @@ def _overrun(e: Evidence) -> bool:
     return e.traits.move == "write" and e.traits.indices in layouts
 
 
+def _miswired_branch(e: Evidence) -> bool:
+    """Its `cond` leaves out the Switch, so a branch that is not taken has a value where the core would give none."""
+    untaken = e.case.name == "inner-fetch-imported" and isinstance(e.expected.get("fetch"), Failure)
+    return (untaken and e.observed.get("fetch") == "ok") or (e.case.name == "branch" and _gradient(e))
+
+
 RULES = (
     Rule("numpy-recodes-strings", "numpy() and Session.run corrupt strings that are not UTF-8", _recoded),
-    Rule(
-        "branch-result",
-        "A branch in a graph gives the wrong result",
-        lambda e: e.case.name == "branch" and _gradient(e),
-    ),
+    Rule("branch-result", "A branch in a graph gives the wrong result", _miswired_branch),
     Rule(
         "complex-gradient-conjugate",
         "Gradients for complex inputs are not conjugated",

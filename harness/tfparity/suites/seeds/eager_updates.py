@@ -33,7 +33,7 @@ def an_update_returns_nothing_and_changes_the_variable(t: Scenario, op: str) -> 
 def repeats_with_collection_and_double_disposal_neither_crash_nor_leak(t: Scenario) -> None:
     variable = t.variable(t.op("Fill", [ELEMENTS], 10.0))
 
-    def resident_after(label: str, repeats: int) -> str:
+    def allocated_after(label: str, repeats: int) -> str:
         with t.repeat(repeats):
             for op in UPDATED:
                 operand = t.op("Fill", [ELEMENTS], 2.0)
@@ -41,11 +41,11 @@ def repeats_with_collection_and_double_disposal_neither_crash_nor_leak(t: Scenar
                 t.close(operand)
                 t.close(operand)
         t.collect()
-        return t.observe(label, t.step("process.resident_bytes"), compare=False).label
+        return t.observe(label, t.step("leaks.allocated_bytes"), compare=False).label
 
     # Losing the operands of even one of the four ops would grow the process by twice this.
     allowance = REPEATS * ELEMENTS * 4 // 2
-    warm, later = resident_after("warm", 4), resident_after("later", REPEATS)
+    warm, later = allocated_after("warm", 4), allocated_after("later", REPEATS)
     t.expect_equal(t.derive("leaks", lambda start, end: end - start > allowance, warm, later), False)
     t.expect_equal(t.observe("variable", t.op("Max", t.read(variable), 0)), 1.0)
 

@@ -7,8 +7,8 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from tfparity.cases import Case, Context, Scenario, Tolerance, Value, Variant
-from tfparity.suites.api.java._causes import TITLES
 from tfparity.suites.api.java._sides import Side, either
+from tfparity.suites.api.java._titles import TITLES
 
 STATIC = ("eager", "graph")
 RANKED = (*STATIC, "batched", "fed")
@@ -93,3 +93,17 @@ def _variant(check: Check, mode: str) -> Variant:
 
 def label(options: dict[str, Any]) -> str:
     return ",".join(f"{key}={value}".replace(" ", "") for key, value in options.items()) or "defaults"
+
+
+def softmax_causes(rank: int, axis: int = -1) -> list[str]:
+    """For a `Check`; a loss, a metric and `fops.nn` all reach this function, and the next."""
+    if axis % rank != rank - 1:
+        return ["softmax-cross-entropy-axis"]
+    sequences = ["softmax-cross-entropy-unknown-sequence"] if rank > 2 else []
+    return ["softmax-cross-entropy", "softmax-cross-entropy-unknown-batch", *sequences]
+
+
+def sparse_softmax_causes(rank: int) -> list[str]:
+    if rank == 2:
+        return ["sparse-softmax-cross-entropy"]
+    return ["sparse-softmax-cross-entropy-reshape", "sparse-softmax-cross-entropy-shape-check"]

@@ -9,8 +9,17 @@ from msgspec import structs
 
 from tfparity.cases import Case, Context
 from tfparity.suites.api._calls import named
-from tfparity.suites.api.java._causes import softmax_causes, sparse_softmax_causes
-from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, STATIC, Check, label, mirrored
+from tfparity.suites.api.java._checks import (
+    ANY_SHAPE,
+    ONCE,
+    RANKED,
+    STATIC,
+    Check,
+    label,
+    mirrored,
+    softmax_causes,
+    sparse_softmax_causes,
+)
 from tfparity.suites.api.java._data import bits, chances, classes, doubled, one_hot, reals, sparse_labels
 
 

@@ -56,9 +56,11 @@ def generate(context: Context) -> Iterator[Case]:
         )
 
 
-def _sides(name: str, arguments: list[Any], shape: tuple[int, ...], dtype: str, twin: Any = None) -> tuple[Any, Any]:
-    """`twin` is Keras's class and arguments, where they are not Java's."""
-    keras, keras_arguments = twin or (name, arguments)
+def _sides(
+    name: str, arguments: list[Any], shape: tuple[int, ...], dtype: str, counterpart: Any = None
+) -> tuple[Any, Any]:
+    """`counterpart` is Keras's class and arguments, where they are not Java's."""
+    keras, keras_arguments = counterpart or (name, arguments)
     return (
         lambda j: named(j.framework.initializers, name)(*arguments).call(np.array(shape, np.int64), dtype),
         lambda py: named(py.keras.initializers, keras)(*keras_arguments)(shape, dtype=dtype),
@@ -103,11 +105,11 @@ def _scaled(name: str) -> Iterator[Variant]:
                 spread = math.sqrt(scale / {"fan_in": fan_in, "fan_out": fan_out}.get(mode, (fan_in + fan_out) / 2))
                 reach = {"uniform": math.sqrt(3), "truncated_normal": 2 / _TRUNCATED_SPREAD}.get(distribution, math.inf)
                 arguments = [distribution, SEED] if name in _PRESETS else [scale, mode, distribution, SEED]
-                twin = ("VarianceScaling", [scale, mode, keras_name, SEED])
+                counterpart = ("VarianceScaling", [scale, mode, keras_name, SEED])
                 cause = "variance-scaling-uniform" * (distribution == "uniform")
                 yield from _drawn(
                     f"{mode}/{distribution}/{_written(shape)}",
-                    _sides(name, arguments, shape, "float32", twin),
+                    _sides(name, arguments, shape, "float32", counterpart),
                     _spread(0, spread, reach * spread),
                     "variance-scaling-fans" if shape == KERNEL else cause,
                     STATIC if shape == MATRIX else ["eager"],

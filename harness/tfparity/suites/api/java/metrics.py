@@ -9,8 +9,14 @@ from msgspec import Struct
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.suites.api._calls import emit, named
-from tfparity.suites.api.java._causes import sparse_softmax_causes
-from tfparity.suites.api.java._checks import SINGLE_PRECISION, disagrees, label, placeholders, subject
+from tfparity.suites.api.java._checks import (
+    SINGLE_PRECISION,
+    disagrees,
+    label,
+    placeholders,
+    sparse_softmax_causes,
+    subject,
+)
 from tfparity.suites.api.java._data import bits, chances, classes, distributions, doubled, one_hot, reals, sparse_labels
 from tfparity.suites.api.java._sides import either
 
@@ -26,7 +32,7 @@ class Metric(Struct, frozen=True):
     """It takes a weight for each element, not for each sample."""
 
 
-class Trial(Struct, frozen=True):
+class Setting(Struct, frozen=True):
     name: str
     options: dict[str, Any]
     mode: str = "static"
@@ -158,10 +164,10 @@ def generate(context: Context) -> Iterator[Case]:
 
 
 def _variants(name: str) -> Iterator[Variant]:
-    return (_variant(name, trial) for trial in _trials(name))
+    return (_variant(name, setting) for setting in _settings(name))
 
 
-def _trials(name: str) -> Iterator[Trial]:
+def _settings(name: str) -> Iterator[Setting]:
     metric = METRICS[name]
     first = metric.options[0]
     weights = (6, 4) if metric.elementwise else (6,)
@@ -174,69 +180,73 @@ def _trials(name: str) -> Iterator[Trial]:
         own_path = next(
             (f"metrics-auc-{key.replace('_', '-')}" for key in ("multi_label", "label_weights") if key in shown), ""
         )
-        yield Trial(label(shown) if shown or not options else "explicit-defaults", options, cause=own_path)
-    yield Trial("weighted", first, weights=weights, dtype="float32" if "TopK" in name else "float64")
+        yield Setting(label(shown) if shown or not options else "explicit-defaults", options, cause=own_path)
+    yield Setting("weighted", first, weights=weights, dtype="float32" if "TopK" in name else "float64")
     if name != "MeanRelativeError":
         cause = sparse_softmax_causes(3)[0] if name == "SparseCategoricalCrossentropy" else ""
-        yield Trial("rank3", first, shape=(2, 3, 4), cause=cause)
+        yield Setting("rank3", first, shape=(2, 3, 4), cause=cause)
     if name == "MeanTensor":  # Its state has the shape of its input, in Keras too.
         return
     # Weights take the count past the code that all means share, so that a class's own fault still shows.
-    yield Trial("weighted", first, "batched", weights=weights)
+    yield Setting("weighted", first, "batched", weights=weights)
     if metric.family == "mean":
-        yield Trial("unweighted", first, "batched", cause="metrics-mean-count")
+        yield Setting("unweighted", first, "batched", cause="metrics-mean-count")
     if name in ("Mean", "Sum", "MeanSquaredError", "TruePositives", "Precision", "MeanIoU"):
         cause = "metrics-mean-count" if metric.family == "mean" else ""
-        yield Trial("unweighted", first, "fed", cause=cause)
+        yield Setting("unweighted", first, "fed", cause=cause)
     if name in ("Mean", "Sum", "TruePositives"):
         for shape in ((), (6,), (6, 1), (1, 4)):
-            yield Trial(f"weights={list(shape)}".replace(" ", ""), first, weights=shape)
-        yield Trial("vector", first, "batched", shape=(6,), cause="metrics-mean-count" * (name == "Mean"))
-        yield Trial("weighted", first, "fed", weights=weights)
+            yield Setting(f"weights={list(shape)}".replace(" ", ""), first, weights=shape)
+        yield Setting("vector", first, "batched", shape=(6,), cause="metrics-mean-count" * (name == "Mean"))
+        yield Setting("weighted", first, "fed", weights=weights)
     yield from _particular(name)
 
 
-def _particular(name: str) -> Iterator[Trial]:
+def _particular(name: str) -> Iterator[Setting]:
     first = METRICS[name].options[0]
     if name in ("Mean", "Sum"):
-        yield Trial("rank3-weights=[2]", first, shape=(2, 3, 4), weights=(2,), cause="metrics-sample-weights")
+        yield Setting("rank3-weights=[2]", first, shape=(2, 3, 4), weights=(2,), cause="metrics-sample-weights")
     if name in ("BinaryAccuracy", "BinaryCrossentropy", "RootMeanSquaredError", "Precision"):
         # What a model with one output unit gives.
-        yield Trial("column-predictions", first, shape=(6,), change=lambda y, p: (y, p[:, None]))
+        yield Setting("column-predictions", first, shape=(6,), change=lambda y, p: (y, p[:, None]))
     if name.startswith("Sparse"):
-        yield Trial("column-labels", first, change=lambda y, p: (y[:, None], p))
+        yield Setting("column-labels", first, change=lambda y, p: (y[:, None], p))
     if name in ("MeanAbsoluteError", "MeanSquaredError"):
-        yield Trial("integers", first, cause="metrics-integer-predictions", change=lambda y, p: (y, p.astype("int32")))
+        yield Setting(
+            "integers", first, cause="metrics-integer-predictions", change=lambda y, p: (y, p.astype("int32"))
+        )
     if name in ("Precision", "Recall"):
-        yield Trial("top-k", _selecting([0.3, 0.6], top_k=2), "fed", cause="metrics-top-k-unknown-classes")
-        yield Trial("class-id-rank3", _selecting([0.3, 0.6], class_id=1), shape=(2, 3, 4), cause="metrics-class-id")
+        yield Setting("top-k", _selecting([0.3, 0.6], top_k=2), "fed", cause="metrics-top-k-unknown-classes")
+        yield Setting("class-id-rank3", _selecting([0.3, 0.6], class_id=1), shape=(2, 3, 4), cause="metrics-class-id")
 
 
-def _variant(name: str, trial: Trial) -> Variant:
+def _variant(name: str, setting: Setting) -> Variant:
     t = Scenario()
-    t.cause, t.tolerance = "metrics-best-threshold" if name in _AT_A_TARGET else trial.cause, SINGLE_PRECISION
+    t.cause, t.tolerance = "metrics-best-threshold" if name in _AT_A_TARGET else setting.cause, SINGLE_PRECISION
     flat = name in _AT_A_TARGET or METRICS[name] is _COUNTS
     if flat:
         t.remark = "Java gives a vector of one where Keras gives a scalar, so both are compared as vectors."
     if name in _PROTECTED:
         t.remark = "In a release where its constructors are protected, it is made by reflection."
-    batches = [_batch(METRICS[name], trial, draw) for draw in (0, 1)]
+    batches = [_batch(METRICS[name], setting, draw) for draw in (0, 1)]
     count = len(METRICS[name].makers)
 
     def java(j: Any, *inputs: Any) -> list[Any]:
-        values = [value.astype(trial.dtype) if hasattr(value, "dtype") else value for value in trial.options.values()]
-        metric = named(j.framework.metrics, name)("metric", *values, 1, trial.dtype)
+        values = [
+            value.astype(setting.dtype) if hasattr(value, "dtype") else value for value in setting.options.values()
+        ]
+        metric = named(j.framework.metrics, name)("metric", *values, 1, setting.dtype)
         update = metric.updateState(*inputs, *[None] * (count + 1 - len(inputs)))
-        return [update, metric.result(trial.dtype), metric.resetStates()]
+        return [update, metric.result(setting.dtype), metric.resetStates()]
 
     def python(py: Any, *inputs: Any) -> Any:
-        options = {key: value.tolist() if hasattr(value, "dtype") else value for key, value in trial.options.items()}
+        options = {key: value.tolist() if hasattr(value, "dtype") else value for key, value in setting.options.items()}
         return t.step(
-            "api_keras.metric_ops", emit(t, named(py.keras.metrics, name)(**options, dtype=trial.dtype)), inputs
+            "api_keras.metric_ops", emit(t, named(py.keras.metrics, name)(**options, dtype=setting.dtype)), inputs
         )
 
     with t.graph() as graph:
-        inputs = placeholders(t, trial.mode, batches[0])
+        inputs = placeholders(t, setting.mode, batches[0])
         ops = either(t, java, python, *inputs)
         update, reset = ops[0], ops[2]
         result = t.op("Reshape", ops[1], [-1]) if flat else ops[1]
@@ -250,13 +260,13 @@ def _variant(name: str, trial: Trial) -> Variant:
             run(targets=[reset])
         run(feeds=zip(inputs, batches[batch], strict=True), targets=[update])
         t.observe(moment, run([result])[0])
-    return t.variant(f"{trial.name}/{trial.mode}")
+    return t.variant(f"{setting.name}/{setting.mode}")
 
 
-def _batch(metric: Metric, trial: Trial, draw: int) -> Sequence[Any]:
-    arrays = [make(*trial.shape, draw=draw) for make in metric.makers]
-    if trial.change:
-        arrays = list(trial.change(*arrays))
-    if trial.weights is not None:
-        arrays.append(chances(*trial.weights, draw=draw + 3))
-    return doubled(*arrays) if trial.dtype == "float64" else arrays
+def _batch(metric: Metric, setting: Setting, draw: int) -> Sequence[Any]:
+    arrays = [make(*setting.shape, draw=draw) for make in metric.makers]
+    if setting.change:
+        arrays = list(setting.change(*arrays))
+    if setting.weights is not None:
+        arrays.append(chances(*setting.weights, draw=draw + 3))
+    return doubled(*arrays) if setting.dtype == "float64" else arrays

@@ -62,8 +62,8 @@ TRANSFORMS: dict[str, tuple[Any, ...]] = {
 
 
 def generate(context: Context) -> Iterator[Case]:
-    for name, (twin, *option_sets) in TRANSFORMS.items():
-        keras = f"keras.{name.split('.')[0]}.{twin}"
+    for name, (counterpart, *option_sets) in TRANSFORMS.items():
+        keras = f"keras.{name.split('.')[0]}.{counterpart}"
         yield mirrored(f"framework.{name}", keras, functools.partial(_checks, name, keras, option_sets))
 
 

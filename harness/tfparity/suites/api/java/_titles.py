@@ -1,4 +1,4 @@
-"""Causes that name a piece of code, not a whole class: what several classes share, or one of a class's branches."""
+"""The titles of the causes that these cases declare: code that several classes share, or one branch of a class."""
 
 TITLES = {
     "boolean-mask-unknown-dimensions": "booleanMask and booleanMaskUpdate fail on a mask with an unknown dimension",
@@ -35,17 +35,3 @@ TITLES = {
     "variance-scaling-fans": "Glorot, He, LeCun and VarianceScaling have the wrong spread for a convolution kernel",
     "variance-scaling-uniform": "Uniform Glorot, He, LeCun and VarianceScaling draw from the wrong range",
 }
-
-
-def softmax_causes(rank: int, axis: int = -1) -> list[str]:
-    """For a `Check`; a loss, a metric and `fops.nn` all reach this function, and the next."""
-    if axis % rank != rank - 1:
-        return ["softmax-cross-entropy-axis"]
-    sequences = ["softmax-cross-entropy-unknown-sequence"] if rank > 2 else []
-    return ["softmax-cross-entropy", "softmax-cross-entropy-unknown-batch", *sequences]
-
-
-def sparse_softmax_causes(rank: int) -> list[str]:
-    if rank == 2:
-        return ["sparse-softmax-cross-entropy"]
-    return ["sparse-softmax-cross-entropy-reshape", "sparse-softmax-cross-entropy-shape-check"]
