@@ -50,14 +50,14 @@ def _queue(op: str, bare: Call | Change, *batch: Any, **attributes: Any) -> Reci
     """Under both names, and with the same limits, the new queue is one that has been filled already.
     `bare` leaves out what the op lets one leave out."""
     shared = {"capacity": 9, **_NAMES, **attributes}
-    twin = of(op, **_COMPONENTS, **shared)
+    alias = of(op, **_COMPONENTS, **shared)
     return _stateful(
         op,
         call(**_COMPONENTS),
         also(**shared),
         bad(shapes=[[2], [], []]),
         bare,
-        before=[of("QueueEnqueueManyV2", twin, [*batch, *_BATCH])],
+        before=[of("QueueEnqueueManyV2", alias, [*batch, *_BATCH])],
         reads=[of("QueueSizeV2", OUT)],
     )
 
@@ -87,12 +87,12 @@ def _map_area(name: str) -> list[Recipe]:
 
 def _new_accumulator(like: Call, prefix: str, family: str, *gradient: Any, **attributes: Any) -> Recipe:
     """Two gradients tell a sum from a mean. Under both names, a third has come from elsewhere."""
-    twin = of(like.op, **like.attributes, **_NAMES)
+    alias = of(like.op, **like.attributes, **_NAMES)
     return _stateful(
         like.op,
         call(**like.attributes),
         also(**_NAMES),
-        before=[of(f"{family}ApplyGradient", handle, *gradient, **attributes) for handle in (OUT, OUT, twin)],
+        before=[of(f"{family}ApplyGradient", handle, *gradient, **attributes) for handle in (OUT, OUT, alias)],
         reads=[of(f"{prefix}AccumulatorNumAccumulated", OUT)],
         after=[of(f"{family}TakeGradient", OUT, 1, dtype=T)[1 if attributes else 0]],
         dtypes=_FLOATS,

@@ -21,13 +21,13 @@ def _found(table: Call, default: Any = -7.0) -> list[Call]:
 
 def _maker(ops: str, first: Call, *others: Any, width: int = 0) -> Recipe:
     """Under both names, the new table is one that has been filled already."""
-    twin = of(ops.split()[0], *first.inputs, **first.attributes, **_NAMES)
+    alias = of(ops.split()[0], *first.inputs, **first.attributes, **_NAMES)
     return recipe(
         ops,
         first,
         also(**_NAMES),
         *others,
-        before=[of("LookupTableInsertV2", twin, _KEYS, [_VALUES] * width or _VALUES)],
+        before=[of("LookupTableInsertV2", alias, _KEYS, [_VALUES] * width or _VALUES)],
         reads=[of("LookupTableSizeV2", OUT), *_found(OUT, [-7.0] * width or -7.0)],
         **_FIXED,
     )
