@@ -194,6 +194,11 @@ def test_at_a_kink_either_side_is_valid_and_nothing_else(reference):
     assert judge(variant, changed(outcome, "gradient0", lambda _: upstream), outcome).verdict == "violates"
 
 
+def test_coverage_lists_an_op_that_has_no_wrapper(reference):
+    found = coverage(reference, "java", {"Abs"}, "ops", {"Abs"}, {"AddV2": "no wrapper"}, {"Abs", "AddV2"})
+    assert found.unsupported == {"AddV2": "no wrapper"}
+
+
 def test_coverage_gives_every_exposed_op_a_place(reference):
     exposed = {"Abs", "Cos", "FFT", "ReadFile", "While", "MapDataset", "CudnnRNN", "Unheard"}
     found = coverage(reference, "java", exposed, "ops", {"Abs"}, {"FFT": "no complex64"}, {"Abs", "FFT"})

@@ -1,4 +1,4 @@
-"""Accounts for every op that a target exposes: compared, unsupported, or not covered and why."""
+"""Accounts for every op that a target exposes or that a case asked of it: compared, unsupported, or not covered and why."""
 
 import re
 
@@ -39,9 +39,9 @@ def coverage(
     unsupported: dict[str, str],
     ran: set[str],
 ) -> Coverage:
-    """The subject is `ops`, or `gradients` for the exposed ops that have one in Python."""
+    """The subject is `ops`, or `gradients` for the ops that have one in Python."""
     known = catalogue(context)
-    names = {op for op in exposed if subject == "ops" or (op in known and known[op].differentiable)}
+    names = {op for op in exposed | ran if subject == "ops" or (op in known and known[op].differentiable)}
     lacking = {op: unsupported[op] for op in sorted(names - compared) if op in unsupported}
     rest = sorted(names - compared - lacking.keys())
     uncovered = {op: _reason(known.get(op), subject, op in ran) for op in rest}
