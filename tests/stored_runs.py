@@ -23,7 +23,7 @@ def result(case, verdict="match", target=JAVA, **fields):
         failing = {
             "observed": {"after": Values("float32", (2,), (1.0, 9.0), differing=(1,))},
             "expected": {"after": Values("float32", (2,), (1.0, 3.0), differing=(1,))},
-            "message": "after is [1.0, 9.0] and should be [1.0, 3.0]",
+            "message": "after is [1.0, 9.0], but should be [1.0, 3.0]",
             "finding": f"{target.partition('@')[0]}-{case.rpartition('/')[2]}",
             "title": "A sum is wrong",
             "layer": "binding",

@@ -46,7 +46,7 @@ def test_report(tfparity, tmp_path, out):
 
 def test_issue(tfparity):
     written = tfparity("issue", "results", "java-frozen-aliased").output
-    assert all(part in written for part in ("tensorflow-java 1.1.0", "float32 [2] = 3.0, 3.0", "public class Repro"))
+    assert all(part in written for part in ("tensorflow-java 1.1.0", "again is [3.0, 3.0]", "public class Repro"))
 
 
 def test_accept(tfparity, tmp_path):

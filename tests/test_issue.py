@@ -32,9 +32,9 @@ def test_a_java_finding_fills_that_projects_template(tmp_path):
         "tensorflow-java 1.1.0, core 2.18.0",
         "Java command line flags: \\-Xrs",
         "**Describe the current behavior**",
-        "actual:   float32 [2] = 1.0, 9.0",
+        "after is [1.0, 9.0]",
         "**Describe the expected behavior**",
-        "float32 [2] = 1.0, 3.0\n```\n\n**Code to reproduce the issue**",
+        "after should be [1.0, 3.0]\n```\n\n**Code to reproduce the issue**",
         *FILES.values(),
         "**Other info / logs**",
         "the C API gives 3.0",
@@ -43,6 +43,30 @@ def test_a_java_finding_fills_that_projects_template(tmp_path):
     ]
     assert repository == "tensorflow/java"
     assert sorted(parts, key=text.index) == parts
+
+
+def test_the_cause_comes_first_and_the_values_once(tmp_path):
+    failing = result("ops/sum", "differs", evidence="the C API gives 4.0; Sum.java adds twice.")
+    text = written(store(tmp_path, [failing]), "java-sum")[1]
+    assert "current behavior**\n\nSum.java adds twice.\n" in text
+    assert [text.count(said) for said in ("1.0, 9.0", "1.0, 3.0", "adds twice", "gives 4.0")] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("header", "told"),
+    [
+        ("y is 'a\\\\b'; python\n// gives 2.", ["the case ops/b/sum", "y is 'a\\b'\n", "python gives 2\n"]),
+        ("y is 'a\\\\b'; [...]", ["the case ops/b/sum", "python gives 2\n"]),
+        ("y is 7; python gives 8.", ["the program below", "y is 7\n", "python gives 8\n"]),
+    ],
+)
+def test_the_text_tells_of_the_case_that_the_reproducer_shows(tmp_path, header, told):
+    messages = {"ops/a/sum": "it fails with Oops; python gives 1", "ops/b/sum": "y is 'a\\b'; python gives 2"}
+    results = [result(case, "differs", message=message) for case, message in messages.items()]
+    files = {"Repro.java": f"// A sum is wrong.\n// With tensorflow-java 1.1.0: {header}\n// Run: mvn\n"}
+    text = written(store(tmp_path, results, files), "java-sum")[1]
+    assert all(part in text for part in told)
+    assert "Oops" not in text
 
 
 def test_a_dotnet_finding_fills_that_projects_form(tmp_path):

@@ -13,6 +13,7 @@ from tfparity.reports import outline, values
 from tfparity.reports.attachments import attachments, data_folders, verification
 from tfparity.reports.markdown import fenced, text
 from tfparity.reports.privacy import scrub, scrub_source
+from tfparity.reports.telling import telling
 from tfparity.reports.templating import environment
 from tfparity.results.records import FAILING, Finding, Result, Run, TargetInfo
 
@@ -45,7 +46,9 @@ def issue(folder: Path, run: Run, finding: Finding, results: Iterable[Result], t
     if not own or finding.target not in targets:
         raise UsageError(f"{finding.id} has no failing result on {finding.target} in this run, so nothing to report")
     target = targets[finding.target]
-    sample = next((result for result in own if result.case == finding.cases[0]), own[0])
+    files = attachments(folder, finding)
+    told = telling(sorted(own, key=lambda result: result.case != finding.cases[0]), files)
+    sample = told.result
     python_too = any(r.verdict in FAILING and r.target.startswith(f"{REFERENCE.name}@") for r in related)
     for_core = to == "core" if to else _is_for_core(finding, sample, target, python_too)
     tracker = REFERENCE if for_core else BINDINGS[target.binding]
@@ -61,9 +64,10 @@ def issue(folder: Path, run: Run, finding: Finding, results: Iterable[Result], t
         target=target,
         tracker=tracker,
         sample=sample,
+        told=told,
         count=len(own),
         private=any(result.suite == PRIVATE_SUITE for result in own),
-        files=attachments(folder, finding),
+        files=files,
         folders=data_folders(folder, finding),
         columns=[info for info in targets.values() if any(result.target == info.id for result in related)],
         verdicts={(result.case, result.target): result.verdict for result in related},

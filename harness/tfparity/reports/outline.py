@@ -106,6 +106,12 @@ def coverage_rows(run: Run) -> list[list[str]]:
     ]
 
 
+def cause(finding: Finding) -> tuple[str, str]:
+    """The sentence that a known finding's note gives as its cause, if any, and the evidence for its layer."""
+    noted = re.fullmatch(r"(.*?); (?!that of the reference)(.+\.)", finding.evidence, re.DOTALL)
+    return (noted[2], noted[1]) if noted else ("", finding.evidence)
+
+
 def product_name(target: TargetInfo) -> str:
     """For strangers, in place of its id, which for an own build holds a path."""
     return f"{BINDINGS[target.binding].product if target.binding in BINDINGS else target.binding} {target.version}"

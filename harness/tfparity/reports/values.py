@@ -69,10 +69,13 @@ def as_text(result: Result) -> str:
 
 
 def expected_text(result: Result) -> str:
-    return "\n".join(f"{label}: {_line(expected)}" for label, expected, _ in pairs(result) if expected)
+    """The beginning of the last few values that should have come and did not."""
+    missing = [(label, side) for label, side, observed in pairs(result) if side and side != observed][-3:]
+    return "\n".join(f"{label}: {_line(side, 8)}" for label, side in missing)
 
 
-def _line(side: Side) -> str:
+def _line(side: Side, most: int | None = None) -> str:
     start = f"from element {side.offset}: " if side.offset else ""
-    elements = start + ", ".join(side.elements) + (", …" if side.more else "")
+    listed = side.elements[:most]
+    elements = start + ", ".join(listed) + (", …" if side.more or listed != side.elements else "")
     return f"{side.kind} = {elements}" if side.kind else elements
