@@ -56,7 +56,7 @@ def everywhere(text):
     strings = {said: Values("string", (1,), (said,))}
     fields = dict.fromkeys(("message", "title", "evidence", "log", "op", "upstream"), said)
     results = [result(f"ops/{said}", "differs", finding="java-a", observed=strings, expected=strings, **fields)]
-    coverage = (Coverage(JAVA, "ops", (said,), {said: said}, {}),)
+    coverage = (Coverage(JAVA, "gradients", (said,), {said: said}, {}),)
     with tempfile.TemporaryDirectory() as name:
         extra = {"notes": (said,), "not_run": (NotRun("dotnet", said),), "coverage": coverage}
         folder = rendered(Path(name), results, {"Repro.java": said}, **extra)
@@ -107,11 +107,23 @@ MIXED = [
 def test_findings_that_blame_no_binding_are_shown_apart(tmp_path):
     sections = outline.sections(load_run(store(tmp_path, MIXED, targets=(target(JAVA), target(DOTNET)))))
     assert [(section.key, [finding.id for finding in section.findings]) for section in sections] == [
-        ("new", ["dotnet-fresh", "java-mended"]),
+        ("new", ["dotnet-fresh"]),
+        ("fixed", ["java-mended"]),
         ("known", ["java-old"]),
         ("cores", ["java-drift"]),
         ("reference", ["python-own"]),
     ]
+
+
+def test_a_fix_is_told_as_a_fix(tmp_path):
+    rendered(tmp_path, [MIXED[6]])
+    summary, failure = (
+        (tmp_path / "summary.md").read_text(),
+        ElementTree.parse(tmp_path / "junit.xml").find(".//failure"),
+    )
+    assert summary.startswith("# tfparity: Failed: 1 finding fixed and not yet accepted\n")
+    assert "changed" not in summary
+    assert failure.get("type") == "fixed"
 
 
 def test_the_violations_of_a_reference_that_was_not_asked_for_are_not_counted_as_a_targets(tmp_path):

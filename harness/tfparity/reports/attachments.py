@@ -1,19 +1,26 @@
-"""The files that belong to a finding: its reproducer, the project file beside it, and the Python twin."""
+"""The files that belong to a finding: its reproducer, the files beside it, and the same steps in Python."""
 
 from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings import BINDINGS
 from tfparity.results.records import Finding
 
-LANGUAGES = {".java": "java", ".cs": "csharp", ".py": "python", ".xml": "xml", ".csproj": "xml"}
+LANGUAGES = {binding.suffix: binding.fences[0] for binding in BINDINGS.values()}
+ROLES = {
+    "reproducer": "Reproducer",
+    "project": "Its project file",
+    "check": "The script that reads what it wrote",
+    "counterpart": "The same in Python",
+}
 
 
 class Attachment(Struct, frozen=True):
     path: str
     """Within the result folder."""
     role: str
-    """`reproducer`, `project` or `twin`."""
+    """One of `ROLES`."""
     text: str
 
     @property
@@ -21,8 +28,12 @@ class Attachment(Struct, frozen=True):
         return Path(self.path).name
 
     @property
+    def caption(self) -> str:
+        return ROLES[self.role]
+
+    @property
     def language(self) -> str:
-        return LANGUAGES.get(Path(self.path).suffix, "text")
+        return LANGUAGES.get(Path(self.path).suffix, "xml" if self.role == "project" else "text")
 
 
 def within(folder: Path, path: str) -> Path | None:
@@ -35,10 +46,11 @@ def attachments(folder: Path, finding: Finding) -> list[Attachment]:
     roles = {}
     if finding.reproducer and (file := within(folder, finding.reproducer)):
         roles[finding.reproducer] = "reproducer"
-        for project in (*file.parent.glob("pom.xml"), *file.parent.glob("*.csproj")):
-            roles[str(Path(finding.reproducer).with_name(project.name))] = "project"
+        for pattern, role in (("pom.xml", "project"), ("*proj", "project"), ("check.py", "check")):
+            for beside in file.parent.glob(pattern):
+                roles.setdefault(str(Path(finding.reproducer).with_name(beside.name)), role)
     if finding.twin:
-        roles.setdefault(finding.twin, "twin")
+        roles.setdefault(finding.twin, "counterpart")
     return [
         Attachment(path, role, file.read_text(encoding="utf-8", errors="replace"))
         for path, role in roles.items()

@@ -66,8 +66,11 @@ def _outcome(result: Result) -> Element | None:
         return None
     if result.fails or result.verdict == "harness-error":
         kind = "error" if result.verdict == "harness-error" else "failure"
-        finding = f"{result.finding} ({result.standing}, layer {result.layer})" if result.finding else ""
+        standing = outline.STANDINGS[result.standing or "new"]
+        finding = f"{result.finding} ({standing}, layer {result.layer})" if result.finding else ""
         detail = "\n".join(filter(None, (result.message, finding, result.evidence, values.as_text(result), result.log)))
+        if result.standing == "gone":
+            return _element(kind, detail, type="fixed", message=f"{result.finding} is fixed here, and not yet accepted")
         return _element(kind, detail, type=result.verdict, message=result.message or result.verdict)
     # JUnit has no expected failure; like pytest, we call it skipped, so that it never counts as a pass.
     why = f"{result.verdict}, {'known as' if result.standing == 'known' else 'shown as'} {result.finding}"

@@ -12,8 +12,17 @@ from tfparity.results.records import FAILING, Finding, Layer, Run, TargetInfo, V
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 PARTIAL = "Partial: this run was interrupted or is still going on. What it did not reach is missing here."
 
-COVERAGE_COLUMNS = ("Target", "Subject", "Compared", "Unsupported", "Not covered")
-STANDINGS = {"new": "new", "changed": "changed", "lost": "no longer compared", "gone": "gone", "known": "known"}
+MEANINGS: dict[Verdict, str] = {
+    "match": "agrees with the reference",
+    "differs": "another answer than the reference's",
+    "violates": "breaks a rule of the case",
+    "crash": "the process died",
+    "timeout": "it hung",
+    "flaky": "varies from run to run",
+    "unsupported": "nothing was compared, such as for want of an API",
+    "harness-error": "a fault of tfparity or of the case",
+}
+STANDINGS = {"new": "new", "changed": "changed", "lost": "no longer compared", "gone": "fixed", "known": "known"}
 LAYERS: dict[Layer, str] = {
     "binding": "in the binding",
     "core": "in TensorFlow's core",
@@ -31,23 +40,33 @@ class Section(Struct, frozen=True):
 
 
 def sections(run: Run) -> list[Section]:
-    """Those that have findings, the most urgent first."""
+    """Those that have findings, the most urgent first. Within each, crashes and hangs lead, then what is widespread."""
+    fixes = "These results were wrong before and are right now."
+    if any(finding.fails and finding.standing == "gone" for finding in run.findings):
+        fixes += " They fail the run until `tfparity accept` records them, so that the fault cannot come back unseen."
     every = [
         Section("new", "New and changed findings", "These fail the run.", []),
-        Section("known", "Known findings", "Listed in the known-findings file; they do not fail the run.", []),
+        Section("fixed", "Fixed", fixes, []),
+        Section("known", "Known findings", "These faults were recorded before, so they do not fail the run.", []),
         Section(
             "cores", "Differences between core versions", "The native libraries differ; no binding is at fault.", []
         ),
-        Section("reference", "The reference's own", "It breaks an invariant here; this does not fail the run.", []),
+        Section("reference", "The reference's own", "It breaks a rule of the case; this does not fail the run.", []),
     ]
     by_key = {section.key: section.findings for section in every}
-    standings, layers = list(STANDINGS), list(LAYERS)
-    for finding in sorted(run.findings, key=lambda f: (standings.index(f.standing), layers.index(f.layer), f.id)):
+    for finding in sorted(run.findings, key=_urgency):
         by_key[_section_of(finding, run)].append(finding)
     return [section for section in every if section.findings]
 
 
+def _urgency(finding: Finding) -> tuple[object, ...]:
+    standing, layer = list(STANDINGS).index(finding.standing), list(LAYERS).index(finding.layer)
+    return standing, finding.verdict not in ("crash", "timeout"), layer, -len(finding.cases), finding.id
+
+
 def _section_of(finding: Finding, run: Run) -> str:
+    if finding.standing == "gone":
+        return "fixed"
     if finding.fails:
         return "new"
     if finding.layer == "core-version":
@@ -62,29 +81,45 @@ def total(run: Run, *verdicts: Verdict) -> int:
 
 
 def headline(run: Run) -> str:
-    new = sum(finding.fails for finding in run.findings)
+    found = {section.key: section.findings for section in sections(run)}
+    new, fixed = len(found.get("new", ())), found.get("fixed", [])
     missing = sum(entry.fails for entry in run.not_run)
     errors = total(run, "harness-error")
     parts = [
         plural(new, "new or changed finding") if new else "",
         f"{plural(missing, 'target')} could not run" if missing else "",
         plural(errors, "harness error") if errors else "",
+        f"{plural(len(fixed), 'finding')} fixed" + " and not yet accepted" * any(f.fails for f in fixed)
+        if fixed
+        else "",
     ]
     said = ", ".join(filter(None, parts))
     if not run.complete:
         return f"Partial run: {said or 'nothing new'} so far"
-    return said or ("The run failed" if run.exit_status else "Nothing new")
+    if run.exit_status:
+        return f"Failed: {said}" if said else "Failed"
+    return "Passed: nothing got worse" + (said and f", {said}")
+
+
+def sides(run: Run) -> str:
+    """What was compared with what."""
+    names = [f"{product_name(t)} ({'own build, ' * ('@/' in t.id)}core {t.core}, {t.device})" for t in run.targets]
+    against = f" with {product_name(run.reference)}, the reference" if run.reference else ""
+    return f"Compared {', '.join(names)}{against}." if names else "No target ran."
 
 
 def extent(run: Run) -> str:
     compared, unsupported = total(run, "match", *FAILING), total(run, "unsupported")
     shard = f" Shard {run.shard[0]} of {run.shard[1]}." if run.shard else ""
-    asked = run.reference_cached + run.reference_live
-    cached = f" {run.reference_cached:,} of the reference's {asked:,} answers came from the cache." if asked else ""
     return (
         f"{plural(compared, 'result')} compared on {plural(len(run.targets), 'target')}: "
-        f"{total(run, 'match'):,} match, {total(run, *FAILING):,} do not; {unsupported:,} unsupported.{shard}{cached}"
+        f"{total(run, 'match'):,} match, {total(run, *FAILING):,} do not; {unsupported:,} unsupported.{shard}"
     )
+
+
+def caching(run: Run) -> str:
+    asked = run.reference_cached + run.reference_live
+    return f"{run.reference_cached:,} of the reference's {asked:,} answers came from the cache." if asked else ""
 
 
 def warnings(run: Run) -> list[str]:
@@ -97,13 +132,6 @@ def grid(run: Run) -> tuple[list[str], dict[str, list[Mapping[Verdict, int]]]]:
     targets = [target.id for target in run.targets]
     suites = dict.fromkeys(suite for by_suite in run.counts.values() for suite in by_suite)
     return targets, {suite: [run.counts.get(target, {}).get(suite, {}) for target in targets] for suite in suites}
-
-
-def coverage_rows(run: Run) -> list[list[str]]:
-    return [
-        [c.target, c.subject, *(f"{len(names):,}" for names in (c.compared, c.unsupported, c.not_covered))]
-        for c in run.coverage
-    ]
 
 
 def cause(finding: Finding) -> tuple[str, str]:

@@ -57,6 +57,11 @@ def without_places(text: str) -> str:
     return _blotted(text, in_escapes(text, _places_in)) if "%" in text or "\\" in text else text
 
 
+def holds_a_secret(content: bytes) -> bool:
+    """For a binary file, which cannot be scrubbed."""
+    return any(os.fsencode(secret) in content for secret in _secrets())
+
+
 def _without_names(text: str) -> str:
     return _replaced(text, _names())
 

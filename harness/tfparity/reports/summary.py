@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from tfparity.reports import outline
+from tfparity.reports import gaps, outline
 from tfparity.reports.markdown import document, table, text
 from tfparity.reports.privacy import without_places
 from tfparity.results.records import Finding, Run, Verdict
 
-ROWS = {"new": 30, "known": 20, "cores": 5, "reference": 5}
+ROWS = {"new": 30, "fixed": 20, "known": 20, "cores": 5, "reference": 5}
 
 
 def summary(run: Run) -> str:
@@ -16,12 +16,12 @@ def summary(run: Run) -> str:
     return document(
         f"# tfparity: {outline.headline(run)}",
         *(f"> **{_short(warning, 400)}**" for warning in outline.warnings(run)),
-        outline.extent(run),
+        f"{_short(outline.sides(run), 2000)} {outline.extent(run)}",
         table(["Suite", *(_short(target, 200) for target in targets)], counts) if counts else "",
         *map(_section, outline.sections(run)),
         coverage_table(run, {}),
         "\n".join(f"- {_short(note, 300)}" for note in run.notes[:10]),
-        "Values, evidence and reproducers are in report.html.",
+        f"Values, evidence and reproducers are in report.html. {outline.caching(run)}".rstrip(),
     )
 
 
@@ -39,8 +39,8 @@ def _section(section: outline.Section) -> str:
     listing = table(["Finding", "Target", "Layer", "Results", "What happens"], map(_row, shown))
     listing += f"\n\nAnd {rest:,} more, in report.html." if rest else ""
     title = f"{section.title} ({len(section.findings):,})"
-    if section.key == "new":
-        return f"## {title}\n\n{listing}"
+    if section.key in ("new", "fixed"):
+        return f"## {title}\n\n{section.explanation}\n\n{listing}"
     return f"<details><summary>{title}</summary>\n\n{section.explanation}\n\n{listing}\n\n</details>"
 
 
@@ -63,6 +63,7 @@ def upstream_link(finding: Finding) -> str:
 def coverage_table(run: Run, names: Mapping[str, str]) -> str:
     """`names` are Markdown to show in place of target ids."""
     rows = [
-        [names.get(target) or _short(target, 200), *map(text, rest)] for target, *rest in outline.coverage_rows(run)
+        [names.get(a.target) or _short(a.target, 200), text(a.subject), *(f"{len(n):,}" for n in a.names.values())]
+        for a in gaps.accounts(run)
     ]
-    return f"## Coverage\n\n{table(outline.COVERAGE_COLUMNS, rows)}" if rows else ""
+    return f"## Coverage\n\n{table(['Target', 'Subject', *gaps.STATES], rows)}" if rows else ""

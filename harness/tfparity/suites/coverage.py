@@ -1,4 +1,4 @@
-"""Accounts for every op that a target exposes or that a case asked of it: compared, unsupported, or not covered and why."""
+"""Accounts for every op that a target exposes or was asked for: compared, unsupported, or not covered and why."""
 
 import re
 

@@ -16,6 +16,7 @@ FEW = 8
 
 _HEADINGS = {
     "new": "Findings that fail the run",
+    "fixed": "Fixed",
     "known": "Known findings (they do not fail the run)",
     "cores": "Differences between core versions (not held against the binding)",
     "reference": "The reference's own faults (they do not fail the run)",

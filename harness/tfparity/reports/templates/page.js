@@ -1,136 +1,139 @@
-"use strict";
-// Pages through the embedded results. Text only ever enters the page as text nodes.
+// The address holds the view: the filters, the open findings, the sections shown in full, and where to go.
 
-const PAGE = 50;
-const [KIND, CASE, OP, MESSAGE, STANDING, FINDING, LAYER, PAIRS, LOG] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
-const URGENCY = { match: 3, unsupported: 2 };
-
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const blocks = (name) => all(`script[data-block=${name}]`).flatMap((script) => JSON.parse(script.textContent));
-const number = (n) => n.toLocaleString("en");
-
-function element(name, className, ...children) {
-  const made = document.createElement(name);
-  if (className) made.className = className;
-  made.append(...children.filter(Boolean));
-  return made;
-}
-
-const kinds = blocks("kinds").map(([suite, target, verdict]) => ({ suite, target, verdict }));
-const byUrgency = [[], [], [], []];
-for (const row of blocks("rows")) {
-  const urgent = row[STANDING] && row[STANDING] !== "known";
-  byUrgency[urgent ? 0 : URGENCY[kinds[row[KIND]].verdict] ?? 1].push(row);
-}
-const rows = byUrgency.flat();
-
-const findings = all(".finding").map((node) => ({ node, text: node.textContent.toLowerCase(), rows: [] }));
-const keyed = new Map(findings.map((f) => [`${f.node.dataset.target}\n${f.node.dataset.id}`, f]));
-for (const row of rows) {
-  if (row[FINDING]) keyed.get(`${kinds[row[KIND]].target}\n${row[FINDING]}`)?.rows.push(row);
-}
-
-function side(value, other) {
-  if (!value) return element("td", "quiet", "nothing");
-  const [kind, elements, differing, offset, more] = value;
-  const list = element("div", "elements", offset && element("span", "quiet", `from element ${number(offset)}:`));
-  elements.forEach((text, index) => {
-    const shown = element(differing.includes(index) ? "mark" : "span", "", text || '""');
-    if (kind) shown.title = `element ${offset + index}`;
-    list.append(shown);
-  });
-  if (more) list.append(element("span", "quiet", "…"));
-  const otherKind = other && other[0] && other[0] !== kind;
-  return element("td", "", kind && element("div", "kind", otherKind ? element("mark", "", kind) : kind), list);
-}
-
-function comparison(pairs) {
-  const head = element("tr", "", ...["", "Expected", "Actual"].map((title) => element("th", "", title)));
-  const body = pairs.map(([label, expected, actual]) =>
-    element("tr", "", element("th", "", label), side(expected, actual), side(actual, expected)));
-  return element("table", "comparison", element("thead", "", head), element("tbody", "", ...body));
-}
-
-function result(row) {
-  const { target, verdict } = kinds[row[KIND]];
-  const parts = [
-    element("span", `verdict ${verdict in URGENCY ? verdict : "bad"}`, verdict),
-    element("code", "case", row[CASE]),
-    element("span", "about", [target, row[STANDING]].filter(Boolean).join(" · ")),
-    row[MESSAGE] && element("span", "message", row[MESSAGE]),
-  ];
-  if (!row[PAIRS]?.length && !row[LOG]) return element("div", "result", element("div", "line", ...parts));
-  return element(
-    "details", "result",
-    element("summary", "line", ...parts),
-    row[PAIRS].length && comparison(row[PAIRS]),
-    row[LOG] && element("pre", "log", row[LOG]),
-  );
-}
-
-function list(container, chosen, first) {
-  let shown = 0;
-  const more = element("button", "more");
-  const extend = (count) => {
-    more.before(...chosen.slice(shown, (shown += count)).map(result));
-    more.hidden = shown >= chosen.length;
-    more.textContent = `Show more (${number(chosen.length - shown)} left)`;
-  };
-  more.onclick = () => extend(PAGE * 2);
-  container.replaceChildren(more);
-  extend(first);
-}
+const FIRST_FINDINGS = 5;
+const CHOICES = ["target", "suite", "verdict", "layer"];
 
 const form = document.getElementById("filters");
+const fields = all("[name]", form);
 const results = document.getElementById("results");
+const targets = all("#grid thead th").slice(1).map((heading) => heading.textContent);
 
-function filter() {
-  const wanted = Object.fromEntries(new FormData(form));
-  const words = wanted.text.toLowerCase().split(/\s+/).filter(Boolean);
-  const fitting = kinds.map((kind) => Object.keys(kind).every((name) => !wanted[name] || wanted[name] === kind[name]));
-  const fits = (row) => fitting[row[KIND]] && (!wanted.layer || wanted.layer === row[LAYER]);
-  const has = (text) => words.every((word) => text.includes(word));
-  const says = (row) => !words.length || has(`${row[CASE]} ${row[OP]} ${row[MESSAGE]} ${row[FINDING] ?? ""}`.toLowerCase());
-  const unfiltered = !Object.values(wanted).some(Boolean);
+// A plain anchor, as the links have for a browser without scripts, names a place to go to.
+const parse = (hash) => new URLSearchParams(hash.includes("=") ? hash.slice(1) : hash.replace("#", "at="));
+let view = parse(location.hash);
+let drawn;
 
+function go(next, replace = false) {
+  history[replace ? "replaceState" : "pushState"](null, "", `#${next}`);
+  view = next;
+  draw();
+  arrive();
+}
+
+function changed(change) {
+  const next = new URLSearchParams(view);
+  next.delete("at");
+  change(next);
+  return next;
+}
+
+function count(section, n, of) {
+  const said = n === of ? number(n) : `${number(n)} of ${number(of)}`;
+  for (const node of all(`#${section.id} > h2 .count, nav [href="#${section.id}"] .count`)) node.textContent = said;
+}
+
+function show(section, shown) {
+  for (const node of all(`#${section.id}, nav [href="#${section.id}"]`)) node.hidden = !shown;
+}
+
+function filter(wanted) {
+  const filtered = Object.values(wanted).some(Boolean);
+  const found = search(wanted.text);
+  const fitting = new Set(kinds.filter((kind) => CHOICES.every((name) => [kind[name], ""].includes(wanted[name]))));
+  const byFinding = new Set();
   for (const finding of findings) {
-    const named = has(finding.text);
-    finding.node.hidden = !unfiltered && !finding.rows.some((row) => fits(row) && (named || says(row)));
+    const own = finding.rows.filter((row) => fitting.has(row.kind));
+    finding.chosen = own.filter(found.row);
+    if (!finding.chosen.length && found.finding(finding)) finding.chosen = own;
+    if (!found.named.length) finding.chosen.forEach((row) => byFinding.add(row));
+    finding.fits = !filtered || finding.chosen.length > 0;
+    finding.node.querySelector(".rows").replaceChildren();
   }
-  const count = (root, n, of) =>
-    (root.querySelector(".count").textContent = n === of ? number(n) : `${number(n)} of ${number(of)}`);
-  for (const section of all(".findings")) {
-    const left = all(".finding:not([hidden])", section).length;
-    count(section, left, all(".finding", section).length);
-    section.hidden = !left;
-  }
-  const chosen = rows.filter((row) => fits(row) && says(row));
+  const chosen = rows.filter((row) => byFinding.has(row) || (fitting.has(row.kind) && found.row(row)));
   count(results, chosen.length, rows.length);
   const container = results.querySelector(".rows");
-  if (chosen.length) list(container, chosen, PAGE);
-  else container.replaceChildren(element("p", "quiet", rows.length ? "No result fits these filters." : "No results."));
+  if (chosen.length) list(container, chosen, filtered ? PAGE : FIRST_FINDINGS * 2, true);
+  else container.replaceChildren(element("p", "quiet", rows.length ? "No result fits." : "No results."));
+  const anything = chosen.length || rows.some(found.row);
+  document.getElementById("answer").replaceChildren(...answer(found, anything, wanted.target ? [wanted.target] : targets));
+  for (const suites of all("#suites")) show(suites, !filtered);
 }
 
-function fill({ node, rows }) {
+function draw() {
+  const wanted = Object.fromEntries(fields.map((field) => [field.name, view.get(field.name) ?? ""]));
+  for (const field of fields) if (field.value !== wanted[field.name]) field.value = wanted[field.name];
+  if (drawn !== JSON.stringify(wanted)) filter(wanted);
+  drawn = JSON.stringify(wanted);
+
+  const open = new Set([...view.getAll("open"), view.get("at")]);
+  for (const section of all(".findings")) {
+    const own = findings.filter(({ node }) => node.parentNode === section);
+    const fit = own.filter(({ fits }) => fits);
+    const shown = view.getAll("all").includes(section.id) ? fit : fit.slice(0, FIRST_FINDINGS);
+    for (const finding of own) {
+      finding.node.open = open.has(finding.key);
+      finding.node.hidden = !shown.includes(finding) && !(finding.node.open && finding.fits) && finding.key !== view.get("at");
+      if (finding.node.open) fill(finding);
+    }
+    const more = section.querySelector(":scope > .more");
+    more.hidden = fit.every(({ node }) => !node.hidden);
+    more.textContent = `Show all ${number(fit.length)}`;
+    count(section, fit.length, own.length);
+    show(section, own.some(({ node }) => !node.hidden));
+  }
+}
+
+function fill({ node, rows, chosen, fits }) {
   const container = node.querySelector(".rows");
   if (container.hasChildNodes()) return;
-  list(container, rows, rows.length > 3 ? 1 : 3);
-  container.firstChild.open = true;
+  const listed = fits ? chosen : rows;
+  list(container, listed, listed.length > 3 ? 1 : 3, false);
+  container.querySelector(".result > details")?.setAttribute("open", "");
+  if (listed.length < rows.length) {
+    container.prepend(element("p", "about", `${number(listed.length)} of its ${number(rows.length)} results fit the filters.`));
+  }
 }
 
-for (const finding of findings) finding.node.addEventListener("toggle", () => fill(finding));
-if (findings.length) {
-  findings[0].node.open = true;
-  fill(findings[0]);
+const summaryOf = (key) => findings.find((finding) => finding.key === key)?.node.querySelector("summary");
+
+function arrive(place = view.get("at")) {
+  const node = place && (summaryOf(place) ?? document.getElementById(place)?.querySelector("h2"));
+  if (node) focus(node, "start");
 }
 
-for (const button of all("#grid button")) {
-  button.onclick = () => {
-    for (const field of all("[name]", form)) field.value = button.dataset[field.name] ?? "";
-    filter();
-    form.scrollIntoView();
+for (const finding of findings) {
+  // The browser also opens a finding by itself, as when its own search finds a word inside.
+  finding.node.ontoggle = () => {
+    const open = new Set([...view.getAll("open"), view.get("at")].filter(summaryOf));
+    if (finding.node.open === open.has(finding.key)) return;
+    open[finding.node.open ? "add" : "delete"](finding.key);
+    go(changed((next) => {
+      next.delete("open");
+      open.forEach((key) => next.append("open", key));
+    }));
   };
 }
+
+for (const more of all(".findings > .more")) {
+  more.onclick = () => {
+    const hidden = findings.filter(({ node, fits }) => node.parentNode === more.parentNode && fits && node.hidden);
+    go(changed((next) => next.append("all", more.parentNode.id)));
+    focus(summaryOf(hidden[0].key));
+  };
+}
+
+for (const button of all("#grid button")) button.onclick = () => go(new URLSearchParams({ ...button.dataset, at: "results" }));
+
+// A link to a place keeps the filters; one that has filters of its own replaces them.
+document.onclick = (event) => {
+  const anchor = event.target.closest("a[href^='#']");
+  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const asked = parse(anchor.hash);
+  const onlyPlace = [...asked.keys()].every((key) => key === "at");
+  go(onlyPlace ? changed((next) => next.set("at", asked.get("at"))) : asked);
+  if (!asked.has("at")) focus(document.getElementById("answer"));
+};
 
 for (const button of all(".copy")) {
   button.onclick = async () => {
@@ -147,8 +150,31 @@ for (const button of all(".copy")) {
   };
 }
 
-form.hidden = false;
-form.oninput = filter;
+// One search is one step of the history, however many keys it takes.
+let typing;
+form.oninput = ({ target }) => {
+  const next = changed((next) => {
+    next.delete("all");
+    if (target.value) next.set(target.name, target.value);
+    else next.delete(target.name);
+  });
+  go(next, target.name === "text" && typing === view);
+  if (target.name === "text") typing = view;
+  if (target.name !== "text" || document.querySelector("main").getBoundingClientRect().top < 0) {
+    document.querySelector("main").scrollIntoView();
+  }
+};
 form.onsubmit = (event) => event.preventDefault();
-form.onreset = () => setTimeout(filter);
-filter();
+form.onreset = (event) => {
+  event.preventDefault();
+  go(new URLSearchParams());
+};
+onpopstate = () => {
+  view = parse(location.hash);
+  draw();
+  arrive();
+};
+
+form.hidden = false;
+draw();
+arrive(view.get("at") ?? view.getAll("open").at(-1));
