@@ -28,10 +28,12 @@ def command(
     from tfparity.reports.markup import visible
     from tfparity.results.records import Result
     from tfparity.snippets.matrix import run_snippet
+    from tfparity.snippets.running import SHOWN
 
     def tell(result: Result) -> None:
-        output = result.observed.get("output") if isinstance(result.observed, dict) else None
-        detail = result.message + (f"\nit printed:\n{indent(str(output), '  ')}" if output else "")
+        seen = result.observed if isinstance(result.observed, dict) else {}
+        parts = [f"\n{heading}:\n{indent(str(seen[label]), '  ')}" for label, heading in SHOWN.items() if label in seen]
+        detail = result.message + "".join(parts)
         print(visible(f"{result.case}   {result.target}   {result.verdict}\n{indent(detail, '  ')}"), flush=True)
 
     run = run_snippet(file, binding or (), device or (), out, timeout, tell)

@@ -1,9 +1,12 @@
 """Splits pasted code into imports and classes, and finds the methods to run. Only the compiler may refuse code."""
 
+from collections import defaultdict
+
 from msgspec import Struct
+from tree_sitter import Node
 
 from tfparity.errors import UsageError
-from tfparity.snippets.language import Language, replaced, text, within
+from tfparity.snippets.language import Language, enclosing, replaced, text
 
 HOLDER = "Pasted"
 """The class that we put around loose members."""
@@ -11,14 +14,19 @@ BODY = "statements"
 """The method that we put around loose statements."""
 MAX_ENTRIES = 50
 
-_TESTS = {"Test", "TestMethod", "Fact"}
+_TESTS = {"Test", "TestMethod", "Fact", "RepeatedTest"}
+_TESTS_WITH_DATA = {"ParameterizedTest", "TestFactory", "TestTemplate", "Theory", "TestCase", "DataTestMethod"}
+_SKIPS = {"Disabled", "Ignore", "Skip"}
 _FIXTURES = ("Before", "After", "SetUp", "TearDown", "TestInitialize", "TestCleanup", "Override")
 _CALLED_BY_THE_LANGUAGE = ("close", "toString", "hashCode", "Dispose", "ToString", "GetHashCode")
 
 
 class Entry(Struct, frozen=True):
     holder: str
+    """Its class, after those around it, with dots between."""
     method: str
+    skipped: str = ""
+    """Why this test is not run."""
 
 
 class Anatomy(Struct, frozen=True):
@@ -27,6 +35,7 @@ class Anatomy(Struct, frozen=True):
     code: str
     """The classes; loose members and statements are in `HOLDER`."""
     entries: tuple[Entry, ...]
+    tells_values: bool = False
 
 
 def dissect(code: str, language: Language) -> Anatomy:
@@ -60,25 +69,29 @@ def _holder(loose: str, language: Language) -> list[str]:
 
 
 def _entries(code: str, language: Language) -> list[Entry]:
-    """Loose statements; else the marked tests; else `main`; else each method without parameters that nothing calls."""
+    """Loose statements and marked tests; else `main`; else each method without parameters that nothing calls."""
     found = language.parse(code)
-    called = set(map(text, found["call"]))
+    called, owners = set(map(text, found["call"])), {*found["method"], *found["type"]}
+    marks = defaultdict[Node | None, set[str]](set)
+    for mark in found["mark"]:
+        marks[enclosing(mark, owners)].add(text(mark).rpartition(".")[2].removesuffix("Attribute"))
     tests, mains, uncalled = [], [], []
     for method in found["method"]:
-        holder = method.parent and method.parent.parent
-        if not holder or holder.parent != found["root"][0]:
+        types, inner = list[Node](), method
+        while (outer := inner.parent and inner.parent.parent) and outer in found["type"]:
+            types.insert(0, inner := outer)
+        if inner.parent != found["root"][0]:
             continue
-        entry = Entry(text(holder.child_by_field_name("name")), text(method.child_by_field_name("name")))
-        marks = [text(mark).rpartition(".")[2] for mark in within(method, found["mark"])]
-        if entry == Entry(HOLDER, BODY):
-            return [entry]
-        if entry.method in ("main", "Main"):
+        holder = ".".join(text(each.child_by_field_name("name")) for each in types)
+        entry = Entry(holder, text(method.child_by_field_name("name")))
+        takes = text(method.child_by_field_name("parameters")).strip("() \t\n")
+        if marks[method] & (_TESTS | _TESTS_WITH_DATA) or entry == Entry(HOLDER, BODY):
+            why = [f"it is marked {skip}" for each in (method, *types) for skip in sorted(marks[each] & _SKIPS)]
+            why += ["a test that takes data is not run"] if takes or marks[method] & _TESTS_WITH_DATA else []
+            tests.append(Entry(holder, entry.method, "; ".join(why)))
+        elif entry.method in ("main", "Main"):
             mains.append(entry)
-        elif text(method.child_by_field_name("parameters")).strip("() \t\n"):
-            continue
-        elif _TESTS.intersection(marks):
-            tests.append(entry)
-        elif entry.method not in called and not any(mark.startswith(_FIXTURES) for mark in marks):
+        elif not (takes or types[1:] or entry.method in called or any(m.startswith(_FIXTURES) for m in marks[method])):
             uncalled.append(entry)
     # `x.run()` may call a class's own `run` or a session's, so such a method is run only when there is no other.
     on_objects = {text(name) for name in found["call.on_object"] if not text(name.parent).startswith(("tf.", "np."))}

@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 
 import tree_sitter
@@ -20,7 +20,8 @@ class Language(Struct, frozen=True):
     query: Path
     """It captures `prose` (comments and literals), `import`, `dropped` (such as a package), `type`, `method`,
     `statement`, `member` (what cannot be a statement), `local` (what cannot be a member), and the names in `mark`
-    (an annotation), `call` and `call.on_object`."""
+    (an annotation), `call` and `call.on_object`. For showing values: `block`, `assigned` and `opened` (names of
+    variables), and `last` (the expression that ends a block)."""
     signs: str
     """A pattern for code that is surely in this language."""
     method: str
@@ -33,6 +34,15 @@ class Language(Struct, frozen=True):
         root = tree_sitter.Parser(grammar).parse(code.encode()).root_node
         found = tree_sitter.QueryCursor(_query(grammar, self.query)).captures(root) | {"root": [root]}
         return defaultdict(list, {name: sorted(set(each), key=lambda n: n.byte_range) for name, each in found.items()})
+
+    def accepts(self, code: str) -> bool:
+        """Whether it is all code, as a file's or as the members of a class."""
+        parsed = (self.parse(each) for each in (code, f"class C {{\n{code}\n}}"))
+        return any(not f["root"][0].has_error and (f["statement"] or f["method"] or f["import"]) for f in parsed)
+
+    def bare(self, code: str) -> str:
+        """Without comments and literals."""
+        return replaced(code, self.parse(code)["prose"], lambda prose: "" if prose.startswith("/") else "0")
 
 
 @functools.cache
@@ -48,8 +58,20 @@ def text(node: Node | None) -> str:
     return (node.text or b"").decode() if node else ""
 
 
-def within(outer: Node, nodes: Iterable[Node]) -> list[Node]:
-    return [node for node in nodes if outer.start_byte <= node.start_byte and node.end_byte <= outer.end_byte]
+def enclosing(node: Node, candidates: Container[Node]) -> Node | None:
+    """The nearest of them around the node."""
+    outer = node.parent
+    while outer and outer not in candidates:
+        outer = outer.parent
+    return outer
+
+
+def inserted(code: str, additions: Iterable[tuple[int, str]]) -> str:
+    """Each addition goes before the byte at its place; those for one place keep their order."""
+    source = bytearray(code.encode())
+    for place, addition in sorted(additions, key=lambda each: each[0])[::-1]:
+        source[place:place] = addition.encode()
+    return source.decode()
 
 
 def replaced(code: str, nodes: Iterable[Node], by: Callable[[str], str] = lambda _: "") -> str:

@@ -1,6 +1,7 @@
 """Runs a snippet on every chosen release and device, and writes the usual result folder."""
 
 import contextlib
+import functools
 import platform
 import tempfile
 import time
@@ -23,7 +24,7 @@ from tfparity.results.tally import Tally
 from tfparity.snippets import pasted
 from tfparity.snippets.anatomy import Anatomy, dissect
 from tfparity.snippets.language import languages
-from tfparity.snippets.running import Prepared, prepare, result_of
+from tfparity.snippets.running import SKIPPED, Prepared, prepare, result_of
 from tfparity.target import Spec
 
 _SIDE_BY_SIDE = 4
@@ -43,6 +44,7 @@ def run_snippet(
     chosen = [(spec, device) for spec in specs for device in dict.fromkeys(devices or ["cpu"])]
     started, tally = time.monotonic(), Tally()
     sources: dict[str, str] = {}
+    skipped: dict[str, None] = {}
     now = datetime.now(UTC).isoformat(timespec="seconds")
     run = Run(FORMAT, VERSION, now, f"{platform.system()} {platform.machine()}", ())
     with contextlib.closing(ResultFolder(out)) as folder, tempfile.TemporaryDirectory(prefix="tfparity-") as scratch:
@@ -56,29 +58,37 @@ def run_snippet(
         folder.write_run(run)
         # One at a time: releases would take a card's memory from each other, and an interrupt must reach the snippet.
         for number, one in enumerate(ready, 1):
-            sources[one.info.id] = f"sources/{number}-{one.info.binding}-{one.info.version}/{one.source.name}"
+            label = f"{number}-{one.info.binding}-{one.info.version}"
+            sources[one.info.id] = f"sources/{label}/{one.source.name}"
             folder.write(sources[one.info.id], one.source.text)
             for entry in anatomy.entries:
-                result = result_of(one, anatomy, entry, timeout)
+                result = result_of(one, anatomy, entry, timeout, functools.partial(_keep, folder, f"output/{label}"))
+                if result.message.startswith(SKIPPED):
+                    skipped[f"{result.case} was skipped, which is no pass."] = None
                 folder.append([result])
                 tally.add(result)
                 tell(result)
 
         findings = tuple(structs.replace(f, reproducer=sources[f.target], verified=True) for f in tally.findings())
-        counts = tally.counts()
-        compiled = any("unsupported" not in cell for suites in counts.values() for cell in suites.values())
+        compiled = any(one.built.command for one in ready)
+        notes = list(skipped) if compiled or not ready else ["The snippet compiled on none of these releases."]
         run = structs.replace(
             run,
             findings=findings,
-            counts=counts,
-            notes=() if compiled or not counts else ("The snippet compiled on none of these releases.",),
+            counts=tally.counts(),
+            notes=tuple(notes),
             seconds=time.monotonic() - started,
             complete=True,
-            exit_status=tally.exit_status(run.not_run) if compiled else SetupError.exit_status,
+            exit_status=tally.exit_status(run.not_run) or (SetupError.exit_status if notes or not ready else 0),
         )
         folder.write_run(run)
         render(folder, run)
     return run
+
+
+def _keep(folder: ResultFolder, below: str, name: str, text: str) -> str:
+    folder.write(f"{below}/{name}", text)
+    return str(folder.path / below / name)
 
 
 def _read(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
@@ -91,7 +101,7 @@ def _read(file: Path, bindings: Sequence[str]) -> tuple[list[Spec], Anatomy]:
         raise UsageError(f"a snippet runs on releases of one binding: give {choices}")
     language = languages()[specs[0].binding if specs else USUAL.name]
     try:
-        anatomy = dissect(pasted.cleaned(code, language), language)
+        anatomy = dissect(pasted.completed(code, language), language)
     except UsageError as error:
         raise UsageError(f"{file}: {error}") from None
     if not specs:

@@ -4,32 +4,51 @@ static class RunSnippet
     const System.Reflection.BindingFlags Any = System.Reflection.BindingFlags.Public
         | System.Reflection.BindingFlags.NonPublic | System.Reflection.BindingFlags.Instance
         | System.Reflection.BindingFlags.Static;
+    const string Elsewhere = "on another thread: ", Fallback = "_eager_fallback";
+
+    static readonly System.Collections.Concurrent.ConcurrentQueue<(string Op, Exception Thrown)> EagerErrors = new();
+    static bool threw;
 
     static void Main(string[] args)
     {
         // Left alone, a failed Debug.Assert aborts the process, which would look like a crash of the binding.
         System.Diagnostics.Trace.Listeners.Clear();
         System.Diagnostics.Trace.Listeners.Add(new Throwing());
+        AppDomain.CurrentDomain.FirstChanceException += (_, e) => Note(e.Exception);
+        AppDomain.CurrentDomain.UnhandledException += (_, e) => Fail((Exception)e.ExceptionObject, Elsewhere);
+        TaskScheduler.UnobservedTaskException += (_, e) => Fail(e.Exception.GetBaseException(), Elsewhere);
         try
         {
-            Run(Type.GetType(args[0], true), args[1] == "Main" ? "PastedMain" : args[1]);
+            Run(Type.GetType(args[0].Replace('.', '+'), true), args[1] == "Main" ? "PastedMain" : args[1]);
+            AwaitTasks();
+            if (!EagerErrors.IsEmpty) FailIfSwallowed();
         }
         catch (Exception thrown)
         {
-            while (thrown is System.Reflection.TargetInvocationException) thrown = thrown.InnerException;
-            Console.Error.WriteLine(thrown);
-            if (thrown is AssertionFailed { Compared: true } failed)
-                Console.Write($"\n[snippet expected] {failed.Expected}\n[snippet actual] {failed.Actual}");
-            var kind = thrown is AssertionFailed ? "" : $"{thrown.GetType().FullName}: ";
-            Console.Write($"\n[snippet error] {kind}{thrown.Message}");
-            Environment.Exit(1);
+            Fail(thrown, "");
         }
-        Environment.Exit(0);
     }
+
+    static void Fail(Exception thrown, string where)
+    {
+        while (thrown is System.Reflection.TargetInvocationException) thrown = thrown.InnerException;
+        Console.Error.WriteLine(thrown);
+        if (thrown is AssertionFailed { Compared: true } failed)
+            Console.Write($"\n[snippet expected] {failed.Expected}\n[snippet actual] {failed.Actual}");
+        var kind = thrown is AssertionFailed or TestSkipped ? "" : $"{thrown.GetType().FullName}: ";
+        Console.Write($"\n[snippet {(thrown is TestSkipped ? "skipped" : "error")}] {where}{kind}{thrown.Message}");
+        Exit(1);
+    }
+
+    // Environment.Exit would wait for the finalizer's thread, which is the one that tells of a failed task.
+    [System.Runtime.InteropServices.DllImport("libc", EntryPoint = "_exit")]
+    static extern void Exit(int status);
 
     static void Run(Type type, string name)
     {
         var method = type.GetMethods(Any).Where(m => m.Name == name).MinBy(m => m.GetParameters().Length);
+        if (!method.IsStatic && (type.IsAbstract || type.GetConstructor(Any & ~System.Reflection.BindingFlags.Static, Type.EmptyTypes) is null))
+            Assert.Ignore($"{type.Name} cannot be made without arguments");
         var self = method.IsStatic ? null : Activator.CreateInstance(type, true);
         CallMarked(type, self, typeof(SetUpAttribute));
         var returned = method.Invoke(self, method.GetParameters().Length == 0 ? null : new object[] { new string[0] });
@@ -44,80 +63,43 @@ static class RunSnippet
         foreach (var method in type.GetMethods(Any).Where(m => m.IsDefined(mark, true))) method.Invoke(self, null);
     }
 
+    // The runtime waits for threads, but not for tasks, and it tells of a failed task only once that is collected.
+    static void AwaitTasks()
+    {
+        var waited = System.Diagnostics.Stopwatch.StartNew();
+        for (var quiet = 0; quiet < 2; quiet++)
+        {
+            ThreadPool.GetMaxThreads(out var all, out _);
+            ThreadPool.GetAvailableThreads(out var idle, out _);
+            // A timer may be a Task.Delay, or one that never stops.
+            var delayed = System.Threading.Timer.ActiveCount > 0 && waited.Elapsed.TotalSeconds < 5;
+            if (idle < all || ThreadPool.PendingWorkItemCount > 0 || delayed) quiet = -1;
+            Thread.Sleep(5);
+        }
+        if (!threw || ThreadPool.CompletedWorkItemCount == 0) return;
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+    }
+
+    static void Note(Exception thrown)
+    {
+        threw = true;
+        var names = new System.Diagnostics.StackTrace().GetFrames().Select(frame => frame.GetMethod()?.Name ?? "");
+        if (names.FirstOrDefault(name => name.EndsWith(Fallback)) is string op)
+            EagerErrors.Enqueue((op[..^Fallback.Length].Replace("_", ""), thrown));
+    }
+
+    // The binding's generated functions catch an eager op's error, and add that op to the default graph instead.
+    static void FailIfSwallowed()
+    {
+        var nodes = Tensorflow.ops.get_default_graph().get_operations().OfType<Tensorflow.Operation>().ToList();
+        foreach (var (op, thrown) in EagerErrors)
+            if (nodes.Find(node => node.type.Equals(op, StringComparison.OrdinalIgnoreCase)) is { } node)
+                Fail(thrown, $"an eager {node.type} failed, and the binding hid that and returned a graph node: ");
+    }
+
     class Throwing : System.Diagnostics.ConsoleTraceListener
     {
         public override void Fail(string message, string detail) => Assert.Fail(message);
     }
-}
-
-// The everyday part of MSTest, xUnit and NUnit.
-class TestAttribute : Attribute { }
-class TestMethodAttribute : Attribute { }
-class FactAttribute : Attribute { }
-class TestClassAttribute : Attribute { }
-class TestFixtureAttribute : Attribute { }
-class SetUpAttribute : Attribute { }
-class TestInitializeAttribute : SetUpAttribute { }
-class TearDownAttribute : Attribute { }
-class TestCleanupAttribute : TearDownAttribute { }
-
-class AssertionFailed : Exception
-{
-    public readonly bool Compared;
-    public readonly string Expected, Actual;
-
-    public AssertionFailed(string message) : base(string.IsNullOrEmpty(message) ? "an assertion failed" : message) { }
-
-    public AssertionFailed(string expected, string actual, string message)
-        : base($"{(message == null ? "" : message + " ==> ")}expected: <{expected}> but was: <{actual}>") =>
-        (Compared, Expected, Actual) = (true, expected, actual);
-}
-
-class CollectionAssert : Assert { }
-
-class Assert
-{
-    public static void Fail(string message = null) => throw new AssertionFailed(message);
-
-    public static void AreEqual<T>(T expected, T actual, string message = null) => Require(Same(expected, actual), expected, actual, message);
-    public static void AreEqual(object expected, object actual, string message = null) => AreEqual<object>(expected, actual, message);
-    public static void AreEqual(float expected, float actual, float delta, string message = null) => Require(expected.Equals(actual) || Math.Abs(expected - actual) <= delta, expected, actual, message);
-    public static void AreEqual(double expected, double actual, double delta, string message = null) => Require(expected.Equals(actual) || Math.Abs(expected - actual) <= delta, expected, actual, message);
-    public static void AreNotEqual<T>(T other, T actual, string message = null) => Require(!Same(other, actual), $"not {Show(other)}", actual, message);
-    public static void IsTrue(bool actual, string message = null) => AreEqual(true, actual, message);
-    public static void IsFalse(bool actual, string message = null) => AreEqual(false, actual, message);
-    public static void IsNull(object actual, string message = null) => Require(actual is null, null, actual, message);
-    public static void IsNotNull(object actual, string message = null) => Require(actual is not null, "not null", actual, message);
-
-    public static void Equal<T>(T expected, T actual) => AreEqual(expected, actual);
-    public static void Equal(double expected, double actual, int places) => AreEqual(Math.Round(expected, places), Math.Round(actual, places));
-    public static void Equal(double expected, double actual, double tolerance) => AreEqual(expected, actual, tolerance);
-    public static void NotEqual<T>(T other, T actual) => AreNotEqual(other, actual);
-    public static void True(bool actual, string message = null) => IsTrue(actual, message);
-    public static void False(bool actual, string message = null) => IsFalse(actual, message);
-    public static void Null(object actual) => IsNull(actual);
-    public static void NotNull(object actual) => IsNotNull(actual);
-
-    public static T ThrowsException<T>(Action action) where T : Exception => Throws<T>(action);
-    public static T Throws<T>(Action action) where T : Exception
-    {
-        try { action(); }
-        catch (T thrown) when (thrown.GetType() == typeof(T)) { return thrown; }
-        throw new AssertionFailed(typeof(T).Name, "no exception", null);
-    }
-
-    static void Require(bool holds, object expected, object actual, string message)
-    {
-        if (!holds) throw new AssertionFailed(Show(expected), Show(actual), message);
-    }
-
-    static bool Same(object a, object b) =>
-        a is System.Collections.ICollection x && b is System.Collections.ICollection y
-            ? x.Count == y.Count && x.Cast<object>().Zip(y.Cast<object>(), Same).All(same => same)
-            : Equals(a, b);
-
-    static string Show(object value) =>
-        value is System.Collections.ICollection items
-            ? $"[{string.Join(", ", items.Cast<object>().Select(Show))}]"
-            : value?.ToString() ?? "null";
 }
