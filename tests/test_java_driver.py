@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from msgspec import msgpack
 
+from tfparity.bindings.java.driver.reflection import Wrapper
 from tfparity.bindings.java.driver.releases import release
-from tfparity.bindings.java.driver.wrappers import Wrapper
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_numpy
 from tfparity.execution.host import Host

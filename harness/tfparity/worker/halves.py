@@ -1,4 +1,4 @@
-"""Sixteen-bit floats, for which neither Java nor C# has a literal."""
+"""Sixteen-bit floats, for which most languages have no literal."""
 
 import numpy
 

@@ -1,45 +1,14 @@
 """What the recorder needs to know of a language: how to write each call, and the types of what it returns."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tfparity.worker.recording.events import Code, Gap, Helper, Returned, Role, Use
-
-if TYPE_CHECKING:
-    from tfparity.program import Array
-    from tfparity.worker.recording.proxy import Proxy
-    from tfparity.worker.recording.recorder import Recorder
+from tfparity.program import Array
+from tfparity.worker.recording.events import Code, Gap, Helper, Returned, Use
+from tfparity.worker.recording.proxy import Held, Plan, Proxy, Recording
 
 LITERAL_LIMIT = 6000
-"""Elements of an array that differ from each other. A Java method holds little more."""
-
-
-@dataclass(eq=False)
-class Held:
-    """A host value, and how source refers to it."""
-
-    value: Any
-    code: Code
-    static: Any = None
-    """The type that a compiler gives `code`, in the dialect's own terms."""
-    name: str = ""
-    """What to call the things that are got from it."""
-    owner: Held | None = None
-    """For a method that is yet to be called."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A call that is about to be made."""
-
-    code: Code
-    role: Role = "effect"
-    hint: str = ""
-    static: Any = None
-    loose: bool = False
+"""Elements of an array that differ from each other. Some compilers take little more in one method."""
 
 
 class Dialect:
@@ -53,7 +22,7 @@ class Dialect:
     together: Helper
     """Runs each of its arguments on a thread of its own, and waits for them."""
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: Recording) -> None:
         self.recorder = recorder
 
     def root(self, value: Any, path: str) -> Held:

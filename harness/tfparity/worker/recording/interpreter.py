@@ -10,8 +10,8 @@ from tfparity.program import Argument, Array, Failure, Fields, Items, Opaque, Re
 from tfparity.target import Target
 from tfparity.worker.driver import Driver, Refusal
 from tfparity.worker.interpreter import Interpreter
-from tfparity.worker.recording.dialect import Held, Plan
 from tfparity.worker.recording.events import Begin, Body, Code, End, Folder, Forget, Gap, Show, joined
+from tfparity.worker.recording.proxy import Held, Plan
 from tfparity.worker.recording.recorder import Recorder, number_of
 
 ERROR = "error"

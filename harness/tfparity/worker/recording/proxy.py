@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from tfparity.worker.recording.dialect import Held
-    from tfparity.worker.recording.recorder import Recorder
+from tfparity.worker.recording.events import Code, Event, Returned, Role
 
 BINARY = {
     **{"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"},
@@ -18,12 +17,52 @@ COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "
 UNARY = {"neg": "-", "pos": "+", "invert": "~"}
 
 
+@dataclass(eq=False)
+class Held:
+    """A host value, and how source refers to it."""
+
+    value: Any
+    code: Code
+    static: Any = None
+    """The type that a compiler gives `code`, in the dialect's own terms."""
+    name: str = ""
+    """What to call the things that are got from it."""
+    owner: Held | None = None
+    """For a method that is yet to be called."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A call that is about to be made."""
+
+    code: Code
+    role: Role = "effect"
+    hint: str = ""
+    static: Any = None
+    loose: bool = False
+
+
+class Recording(Protocol):
+    """The recorder, as proxies and dialects see it."""
+
+    dialect: Any
+    numbers: Iterator[int]
+
+    def send(self, event: Event) -> None: ...
+    def inspect(self, value: object) -> Any: ...
+    def known(self, value: object) -> Held | None: ...
+    def attribute(self, held: Held, name: str) -> Any: ...
+    def perform(self, operation: str, action: Callable[..., object], held: Held, *operands: object) -> Any: ...
+    def record(self, plan: Plan, action: Callable[[], object]) -> Held: ...
+    def describe(self, number: int, held: Held) -> Returned: ...
+
+
 class Proxy:
     __slots__ = ("__weakref__", "_held", "_recorder")
     _held: Held
-    _recorder: Recorder
+    _recorder: Recording
 
-    def __init__(self, recorder: Recorder, held: Held) -> None:
+    def __init__(self, recorder: Recording, held: Held) -> None:
         object.__setattr__(self, "_recorder", recorder)
         object.__setattr__(self, "_held", held)
 
@@ -52,7 +91,7 @@ class Proxy:
     def __len__(self) -> int:
         return int(self._recorder.perform("length", len, self._held))
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Any:
         return self._recorder.dialect.items(self)
 
     def __enter__(self) -> Any:
@@ -75,7 +114,7 @@ class Proxy:
 
 
 def _call(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    # pythonnet's array constructor refuses even an empty mapping of keywords.
+    # A bridge's array constructor may refuse even an empty mapping of keywords.
     return function(*arguments, **keywords) if keywords else function(*arguments)
 
 

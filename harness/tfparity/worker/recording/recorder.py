@@ -11,9 +11,9 @@ from typing import Any
 
 from msgspec import msgpack, structs
 
-from tfparity.worker.recording.dialect import Dialect, Held, Plan
+from tfparity.worker.recording.dialect import Dialect
 from tfparity.worker.recording.events import Begin, Body, Call, Code, End, Event, Gap, Raised, Returned, Use
-from tfparity.worker.recording.proxy import Proxy
+from tfparity.worker.recording.proxy import Held, Plan, Proxy
 
 
 class Recorder:
@@ -23,7 +23,7 @@ class Recorder:
         self._known: dict[Hashable, Held] = {}
         self._plain: dict[int, Held] = {}
         self._latest: Held | None = None
-        self.numbers = itertools.count(1)
+        self.numbers: Iterator[int] = itertools.count(1)
         self.touched: list[Held] = []
         """Every result, and every value that the driver has looked into, in order."""
         self.used: set[int] = set()

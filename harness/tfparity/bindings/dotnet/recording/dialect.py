@@ -9,9 +9,9 @@ import numpy
 from tfparity.bindings.dotnet.recording import literals, supporting, types
 from tfparity.bindings.dotnet.recording.types import is_clr, keyword, reflected, system, written
 from tfparity.program import Array
-from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
+from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, bare, narrowed, too_long, unknown
 from tfparity.worker.recording.events import Body, Code, Name, Returned, Role, joined
-from tfparity.worker.recording.proxy import Proxy
+from tfparity.worker.recording.proxy import Held, Plan, Proxy
 
 _OPERATORS = {
     **{"Addition": "+", "Subtraction": "-", "Multiply": "*", "Division": "/", "Modulus": "%", "UnaryNegation": "-"},

@@ -8,8 +8,8 @@ import jpype
 from tfparity.bindings.java.driver import tensors, wrappers
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import array_of, java, list_of, shape_of, tensor_type
+from tfparity.bindings.java.driver.reflection import IMPLIED_INPUTS, Parameter, Wrapper
 from tfparity.bindings.java.driver.variables import Variable, operand
-from tfparity.bindings.java.driver.wrappers import Parameter, Wrapper
 from tfparity.verbs import Inputs
 from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
@@ -28,7 +28,7 @@ def call(d: Driver, op: str, inputs: Inputs[Foreign, Variable], attributes: dict
         raise Unsupported(f"no wrapper builds {op}")
     if wrapper.gap:
         raise LookupError(f"{wrapper.java_class}: {wrapper.gap}")
-    if wrapper.builds != op and wrapper.inputs[len(inputs) :] == wrappers.IMPLIED_INPUTS:
+    if wrapper.builds != op and wrapper.inputs[len(inputs) :] == IMPLIED_INPUTS:
         inputs = [*inputs, _segment_count(d, inputs[wrapper.inputs.index("segment_ids")])]
     if len(inputs) != len(wrapper.inputs):
         raise Unsupported(f"{op} has {len(wrapper.inputs)} inputs in this core")

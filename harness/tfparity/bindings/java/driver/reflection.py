@@ -1,11 +1,11 @@
 """Matches the generated op classes with the core's op definitions."""
 
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
+
 from tfparity.bindings.java.driver.jvm import inspected
-from tfparity.bindings.java.driver.wrappers import IMPLIED_INPUTS, Parameter, Wrapper
 from tfparity.worker.driver import Foreign
 
 _CLASS_FILE = re.compile(r"org/tensorflow/op/\w+/[\w/]+\.class")
@@ -14,6 +14,39 @@ _DTYPES = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
 _SUCCEEDED_IN_PYTHON = ("Select", "BatchMatMul", "ExtractGlimpse")
 
 Endpoints = dict[tuple[str, tuple[str, ...]], list[tuple[str, ...]]]
+
+
+IMPLIED_INPUTS = ("num_segments",)
+"""Inputs that a later op adds, and that follow from the earlier op's: `ops.call` works them out as a user would."""
+
+
+class Parameter(Struct, frozen=True, array_like=True):
+    attribute: str
+    kind: str
+    """As in the op's definition, such as `list(int)`."""
+    java_name: str = ""
+    """For an option: the name of its factory."""
+    default: str = ""
+    """For a type that the op can do without and the wrapper cannot: the op's default."""
+
+
+class Wrapper(Struct, frozen=True, array_like=True):
+    builds: str
+    """The op that it builds; under another op's name, that op's successor."""
+    java_class: str
+    path: tuple[str, ...]
+    """From `Ops`, such as ("math", "add"); empty when the class's own `create` is the only way in."""
+    inputs: tuple[str, ...]
+    overloads: tuple[tuple[Parameter, ...], ...]
+    """The attributes that follow the inputs, the shortest list first."""
+    options: dict[str, Parameter]
+    options_class: str
+    inferred: tuple[str, ...]
+    """Attributes that the inputs determine."""
+    outputs: tuple[tuple[str, bool], ...]
+    """Each accessor, and whether it returns a list."""
+    gap: str = ""
+    """Why reflection could not tell how to call it."""
 
 
 def reflect(classpath: Sequence[str]) -> dict[str, Wrapper]:
@@ -48,6 +81,8 @@ def _stands_in(built: Foreign, named: Foreign) -> bool:
 
 
 def _op_classes(classpath: Sequence[str]) -> Iterator[tuple[str, Foreign]]:
+    import zipfile
+
     loader = inspected("org.tensorflow.op.Ops").class_.getClassLoader()
     for jar in classpath:
         with zipfile.ZipFile(jar) as archive:

@@ -10,9 +10,9 @@ from tfparity.bindings.java.recording import literals, supporting, types
 from tfparity.bindings.java.recording.roles import role_of
 from tfparity.bindings.java.recording.types import Static, is_a, reflected, written
 from tfparity.program import Array
-from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, Held, Plan, bare, narrowed, too_long, unknown
+from tfparity.worker.recording.dialect import LITERAL_LIMIT, Dialect, bare, narrowed, too_long, unknown
 from tfparity.worker.recording.events import BREAK, Body, Code, Name, Returned, joined
-from tfparity.worker.recording.proxy import Proxy
+from tfparity.worker.recording.proxy import Held, Plan, Proxy
 
 OPERAND, TENSOR = "org.tensorflow.Operand", "org.tensorflow.Tensor"
 _ARRAYS = Name("java.util.Arrays", "Arrays")

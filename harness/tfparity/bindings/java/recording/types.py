@@ -7,8 +7,8 @@ from typing import Any
 
 import jpype
 
-from tfparity.worker.recording.dialect import Held
 from tfparity.worker.recording.events import Code, Name
+from tfparity.worker.recording.proxy import Held
 
 _PUBLIC, STATIC, _ABSTRACT = 0x1, 0x8, 0x400
 _FIT = {"exact": 0, "derived": 0, "implicit": 1}

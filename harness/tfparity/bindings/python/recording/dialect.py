@@ -11,9 +11,9 @@ import numpy
 from tfparity.bindings.python.recording import literals, supporting
 from tfparity.bindings.python.recording.literals import TF
 from tfparity.program import Array
-from tfparity.worker.recording.dialect import Dialect, Held, Plan, unknown
+from tfparity.worker.recording.dialect import Dialect, unknown
 from tfparity.worker.recording.events import BREAK, Begin, Code, End, Name, Role, Use, joined
-from tfparity.worker.recording.proxy import Proxy
+from tfparity.worker.recording.proxy import Held, Plan, Proxy
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("constant", "TensorShape", "TensorSpec", "ConfigProto", "make_tensor_proto"), "literal"),
