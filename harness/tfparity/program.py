@@ -77,6 +77,8 @@ class Program(Struct, frozen=True, array_like=True, gc=False):
     fresh: bool = False
     """Runs in a worker of its own, which has made no TensorFlow call before and makes none after."""
     timeout: float = 30.0
+    subject: str = ""
+    """The op under test. On a device other than the CPU, the program is `unsupported` unless that op ran there."""
 
 
 class Failure(Node, frozen=True):
@@ -109,8 +111,9 @@ HANDLES = {"resource": Opaque("resource tensor"), "variant": Opaque("variant ten
 
 Seen = Array | Failure | Opaque | str | int | float | bool | None
 Status = Literal["ran", "unsupported", "harness-error", "crash", "timeout"]
-Lack = Literal["api", "gradient", "op"]
-"""`op` is a name that the core does not register at all, as opposed to an op that the binding does not wrap."""
+Lack = Literal["api", "gradient", "op", "kernel", "determinism", "device"]
+"""`op` is a name that the core does not register at all, as opposed to an op that the binding does not wrap.
+The last three arise only on a device other than the CPU; `device` means that the op is not known to have run there."""
 
 
 class Outcome(Node, frozen=True):

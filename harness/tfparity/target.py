@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from tfparity.bindings import WITNESS
 
-# `cpu1` is a second, virtual CPU device: it exercises pinning and the cross-device diff where there is no GPU.
-DEVICES = {"cpu": "/device:CPU:0", "gpu": "/device:GPU:0", "cpu1": "/device:CPU:1"}
+# Two stand in for a GPU. `cpu1` is a second, virtual CPU device. `xla` also lacks kernels and rounds otherwise.
+DEVICES = {"cpu": "/device:CPU:0", "gpu": "/device:GPU:0", "cpu1": "/device:CPU:1", "xla": "/device:XLA_CPU:0"}
 
 
 class Spec(Struct, frozen=True):

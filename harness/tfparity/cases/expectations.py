@@ -28,6 +28,7 @@ class Expectations(Steps):
         self.stable = True
         self.fresh = False
         self.timeout = 30.0
+        self.subject = ""
         self.bindings: tuple[str, ...] = ()
         self.handover: Callable[[Mapping[str, Seen]], Program] | None = None
         self._invariants: list[Equal | Holds] = []
@@ -36,7 +37,7 @@ class Expectations(Steps):
         self._labels: set[str] = set()
 
     def program(self) -> Program:
-        return Program(tuple(self._steps), self.fresh, self.timeout)
+        return Program(tuple(self._steps), self.fresh, self.timeout, self.subject)
 
     def variant(self, name: str = "") -> Variant:
         return Variant(

@@ -10,6 +10,7 @@ from tfparity.bindings import BINDINGS
 from tfparity.engine.options import Options
 from tfparity.errors import SetupError
 from tfparity.execution.about import ABOUT, About, read_about, require_device
+from tfparity.execution.devices import workers_that_fit
 from tfparity.execution.lane import Lane, LocalLane, cores
 from tfparity.execution.reference import Reference
 from tfparity.program import Outcome, Program
@@ -108,8 +109,12 @@ class Targets:
 
     def widen(self, cases: int) -> None:
         default = min(cases // CASES_PER_WORKER, cores() // max(1, len(self.live)), MAX_DEFAULT_JOBS)
-        for lane in [live.lane for live in self.live] + [reference.lane for reference in self.references.values()]:
-            lane.widen(self._options.jobs or default, if_idle=not self._options.jobs)
+        lanes = [live.lane for live in self.live] + [reference.lane for reference in self.references.values()]
+        on_card = [lane for lane in lanes if lane.target.device == "gpu"]
+        card_bytes = max((live.about.card_bytes for live in self.live), default=0)
+        for lane in lanes:
+            most = min(default, workers_that_fit(card_bytes, len(on_card))) if lane in on_card else default
+            lane.widen(self._options.jobs or most, if_idle=not self._options.jobs)
 
     def ask(self, program: Program, binding: str | None = None) -> Outcome:
         """The `Context` that suites see. Always on the CPU, so that the cases do not depend on the device."""

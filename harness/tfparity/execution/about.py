@@ -12,6 +12,8 @@ ABOUT = Program(
         Step("flow.observe", ("about", Ref(1)), 2),
         Step("process.library", (), 3),
         Step("flow.observe", ("about.library", Ref(3)), 4),
+        Step("process.card_bytes", (), 5),
+        Step("flow.observe", ("about.card_bytes", Ref(5)), 6),
     ),
     timeout=120.0,
 )
@@ -25,6 +27,7 @@ class About(Struct, frozen=True):
     placement: str
     """Where an op that was pinned to the target's device really ran; empty when the core does not see that device."""
     library: str | None
+    card_bytes: int = 0
 
 
 def read_about(target: Target, outcome: Outcome) -> About:

@@ -13,6 +13,7 @@ from typing import Protocol
 from msgspec import json
 
 from tfparity.errors import SetupError
+from tfparity.execution.devices import NEEDS
 from tfparity.execution.worker import Worker
 from tfparity.locations import PACKAGE
 from tfparity.target import Target
@@ -59,8 +60,11 @@ def launch_locally(target: Target, folder: Path, environment: dict[str, str]) ->
 def environment(target: Target) -> dict[str, str]:
     """The variables that a target's workers get, the user's own TensorFlow settings included."""
     own = {k: v for k, v in os.environ.items() if k.startswith(("TF_", "XLA_", "CUDA_", "ONEDNN_", "DNNL_", "MALLOC_"))}
-    hidden = {} if target.device == "gpu" else {"CUDA_VISIBLE_DEVICES": "-1"}
-    return _DEFAULTS | own | _FIXED | hidden | target.install.environment
+    needs = NEEDS[target.device]
+    hidden = {} if needs.sees_cards else {"CUDA_VISIBLE_DEVICES": "-1"}
+    if needs.xla_flags:
+        own["TF_XLA_FLAGS"] = f"{needs.xla_flags} {own.get('TF_XLA_FLAGS', '')}"
+    return _DEFAULTS | needs.defaults | own | _FIXED | hidden | target.install.environment
 
 
 class Host:
@@ -90,7 +94,8 @@ class Host:
     def worker(self) -> Worker:
         with self._lock:
             try:
-                return Worker(self._connected())
+                needs, first = NEEDS[self.target.device], not self._ready
+                return Worker(self._connected(), needs.slowness, needs.first_seconds * first)
             except OSError as error:
                 log = self._folder / HOST_LOG
                 lines = log.read_text(errors="replace").strip().splitlines() if log.exists() else []

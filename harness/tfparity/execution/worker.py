@@ -20,7 +20,8 @@ _GATHER_SECONDS = 0.008
 
 
 class Worker:
-    def __init__(self, control: socket.socket) -> None:
+    def __init__(self, control: socket.socket, slowness: float, first_seconds: float) -> None:
+        self._slowness, self._spare_seconds = slowness, first_seconds
         self._channel, channel = socket.socketpair()
         self._leash, leash = socket.socketpair()
         self._log = os.memfd_create("worker-log")
@@ -55,7 +56,8 @@ class Worker:
             os.close(self._log)
 
     def _outcome(self, program: Program) -> Outcome:
-        deadline = time.monotonic() + program.timeout
+        limit, self._spare_seconds = program.timeout * self._slowness + self._spare_seconds, 0.0
+        deadline = time.monotonic() + limit
         trace = []
         try:
             while type(reply := self._reply(deadline)) is Trace:
@@ -63,7 +65,7 @@ class Worker:
             assert type(reply) is Outcome
         except TimeoutError:
             self._stop()
-            detail = f"no answer within {program.timeout:g} s"
+            detail = f"no answer within {limit:g} s"
             reply = Outcome("timeout", detail=detail, log=log_tail(self._log), spent=True)
         except ConnectionError:
             reply = Outcome("crash", detail=self._stop(), log=log_tail(self._log), spent=True)

@@ -19,7 +19,7 @@ MAX_BYTES = 32 << 20
 _PARSED_QUICKLY = 1500
 
 Binding = Literal["python", "java", "dotnet"]
-Device = Literal["cpu", "gpu", "cpu1"]
+Device = Literal["cpu", "gpu", "cpu1", "xla"]
 Version = Annotated[str, Meta(pattern=r"^\d|^unknown$")]
 """A TensorFlow for Python that is used from its source tree declares none."""
 Results = dict[str, dict[str, str]]

@@ -6,12 +6,15 @@ imports them all before it forks, so importing them may load Python packages but
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 
 from tfparity.program import Array, Failure, Lack, Opaque
 from tfparity.verbs import Result
 
-NO_KERNEL = re.compile("No OpKernel was registered|Could not find device for node|No registered '|no supported kernel")
+NO_KERNEL = re.compile(
+    "No OpKernel was registered|Could not find device for node|No registered '|no supported kernel"
+    "|Could not satisfy (explicit )?device specification|Detected unsupported operations when trying to compile"
+)
 """How the core words a missing kernel."""
 
 
@@ -36,7 +39,20 @@ named: Callable[[object, str], Foreign] = getattr
 """A member of such an object, by a name that is known only at run time."""
 
 
-class Driver(Protocol):
+class Placed(NamedTuple):
+    """An op that has run."""
+
+    op: str
+    device: str
+    """As the core tells it. An op whose int32 or string tensors stay in the host's memory counts for its device."""
+    dtype: int = 0
+    """The core's number for a node's attribute `T`."""
+
+
+class BaseDriver(Protocol):
+    placed: list[Placed] | None = None
+    """While a program has to prove its device, the driver lists here the ops that it sees run."""
+
     def read(self, value: Any) -> Array | Opaque | str:
         """The content of an eager or host tensor, by the most reliable route; of a stranger, its class."""
 
@@ -45,6 +61,10 @@ class Driver(Protocol):
 
     def finish(self) -> bool:
         """Frees what the program made, and tells whether this process can be trusted with another."""
+
+    def device_bytes(self) -> int:
+        """What the core has allocated on the target's device and not freed; 0 where the binding cannot tell."""
+        return 0
 
 
 def failure(kind: str, message: str, accident: bool, origin: str = "") -> Failure:

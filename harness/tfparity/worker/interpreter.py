@@ -27,14 +27,17 @@ from tfparity.program import (
 )
 from tfparity.target import Target
 from tfparity.verbs import SHARED
-from tfparity.worker.driver import Driver, Refusal, Unsupported, absent
+from tfparity.worker import placement
+from tfparity.worker.driver import BaseDriver, Refusal, Unsupported, absent
 
 _PLAIN = frozenset({Array, Failure, Opaque, str, int, float, bool, type(None)})
 _NO_STEP = Step("", (), 0)
 
 
 class Interpreter:
-    def __init__(self, driver: Driver, target: Target) -> None:
+    records = False
+
+    def __init__(self, driver: BaseDriver, target: Target) -> None:
         self.driver = driver
         self.target = target
         self.registers: dict[int, Any] = {}
@@ -42,8 +45,13 @@ class Interpreter:
         self._failed: tuple[Step, Exception] | None = None
 
     def run(self, program: Program) -> Outcome:
+        # A recording is of the calls that a user would make, and the witness is asked only after the proof.
+        proving = program.subject and self.target.device != "cpu" and not (self.records or self.target.library)
+        self.driver.placed = [] if proving else None
         try:
             outcome = Outcome("ran", self.seen, self.attempt(lambda: self._run(program.steps)))
+            if self.driver.placed is not None and not outcome.failure:
+                placement.require_proof(program, self.driver.placed, self.target.device)
         except Unsupported as gap:
             outcome = Outcome("unsupported", detail=str(gap), lacks=gap.lacks)
         except Exception:
@@ -64,6 +72,8 @@ class Interpreter:
             failure = None if isinstance(innermost, Unsupported) else self.driver.failure(innermost)
             if failure is None:
                 raise innermost from None
+            if self.target.device != "cpu":
+                placement.require_kernel(failure, self.target.device)
             return structs.replace(failure, verb=step.verb, step=step.register)
         return None
 

@@ -12,13 +12,13 @@ from tfparity.program import Outcome, Trace, decode_program, encode
 from tfparity.target import Target
 from tfparity.worker import seam
 from tfparity.worker.channel import HEADER, Batch, log_tail, send
-from tfparity.worker.driver import Driver
+from tfparity.worker.driver import BaseDriver
 from tfparity.worker.interpreter import Interpreter
 
 
-def serve(start_driver: Callable[[Target], Driver], target: Target, channel: socket.socket) -> None:
+def serve(start_driver: Callable[[Target], BaseDriver], target: Target, channel: socket.socket) -> None:
     stream = channel.makefile("rb")
-    driver: Driver | None = None
+    driver: BaseDriver | None = None
     while header := stream.read(HEADER.size):
         batch = msgpack.decode(stream.read(HEADER.unpack(header)[0]), type=Batch)
         interpreter = _recording(target, channel) if batch.record else Interpreter
@@ -36,7 +36,7 @@ def serve(start_driver: Callable[[Target], Driver], target: Target, channel: soc
                 return
 
 
-def _recording(target: Target, channel: socket.socket) -> Callable[[Driver, Target], Interpreter]:
+def _recording(target: Target, channel: socket.socket) -> Callable[[BaseDriver, Target], Interpreter]:
     from tfparity.worker.recording.interpreter import RecordingInterpreter
 
     recorder = seam.start(target.driver, lambda record: send(channel, encode(Trace(record))))

@@ -63,6 +63,7 @@ def _only_wider(usual: Typing, typing: Typing) -> bool:
 
 def _variant(entry: Survey, mode: str) -> Variant:
     t = Scenario()
+    t.subject = entry.function.use.call.op
     t.tolerance = _COARSE if any(array.dtype.endswith("16") for array in entry.outputs.values()) else TOLERANCE
     with t.within("flow.if_able", "python"):
         found = entry.function.gradients(t, mode, entry.outputs)

@@ -42,7 +42,7 @@ def _leaves(t: Scenario, mode: str, feeds: dict[Value, Array]) -> Leaf:
 
 def variant(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Variant:
     t = Scenario()
-    op = use.call.op
+    t.subject = op = use.call.op
     t.tolerance = use.recipe.tolerance or tolerance(op, typing.main)
     feeds: dict[Value, Array] = {}
     eager = mode in EAGER_MODES

@@ -8,7 +8,7 @@ import numpy
 
 from tfparity.program import Argument, Array, Failure, Fields, Items, Opaque, Ref, Step
 from tfparity.target import Target
-from tfparity.worker.driver import Driver, Refusal
+from tfparity.worker.driver import BaseDriver, Refusal
 from tfparity.worker.interpreter import Interpreter
 from tfparity.worker.recording.events import Begin, Body, Code, End, Folder, Forget, Gap, Show, joined
 from tfparity.worker.recording.proxy import Held, Plan
@@ -19,7 +19,9 @@ ERROR = "error"
 
 
 class RecordingInterpreter(Interpreter):
-    def __init__(self, recorder: Recorder, driver: Driver, target: Target) -> None:
+    records = True
+
+    def __init__(self, recorder: Recorder, driver: BaseDriver, target: Target) -> None:
         super().__init__(driver, target)
         self._recorder = recorder
         self._dialect = recorder.dialect

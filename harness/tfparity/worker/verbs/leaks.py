@@ -15,9 +15,10 @@ class _Mallinfo(ctypes.Structure):
 
 
 def allocated_bytes(run: Interpreter) -> int:
-    """What `malloc` has handed out and not got back. Unlike resident size, it leaves out the managed heaps."""
+    """What `malloc` has handed out and not got back, and the device's allocator where the binding can tell. Unlike
+    resident size, it leaves out the managed heaps."""
     info = _mallinfo()()
-    return int(info.uordblks + info.hblkhd)
+    return int(info.uordblks + info.hblkhd) + run.driver.device_bytes()
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Facts about the worker's own process."""
 
+import contextlib
 import ctypes
 import gc
 import os
@@ -28,3 +29,13 @@ def resident_bytes(run: Interpreter) -> int:
 
 def resident() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def card_bytes(run: Interpreter) -> int:
+    """The memory of the card that a GPU target runs on; 0 on any other device."""
+    total = ctypes.c_size_t()
+    if run.target.device == "gpu":
+        # Without a usable card the size stays 0, and the proof of placement says what is wrong.
+        with contextlib.suppress(OSError):
+            ctypes.CDLL("libcuda.so.1").cuDeviceTotalMem_v2(ctypes.byref(total), 0)
+    return total.value

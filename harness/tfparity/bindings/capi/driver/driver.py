@@ -11,7 +11,7 @@ from msgspec import Struct
 from tfparity.bindings.capi.driver.library import DTYPE_NAMES, Library, Output, Pointer, StatusError
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
-from tfparity.worker.driver import failure
+from tfparity.worker.driver import BaseDriver, failure
 
 INTERNAL = 13
 STRING_BYTES = 24
@@ -40,7 +40,7 @@ class Variable(Struct, frozen=True):
     is_ref: bool
 
 
-class Driver:
+class Driver(BaseDriver):
     def __init__(self, target: Target) -> None:
         assert target.library is not None
         self.c = Library(target.library)

@@ -44,7 +44,7 @@ def _add(d: Driver, op: str, inputs: list[Any], attributes: dict[str, Any], name
     assert d.graph is not None
     settings = _settings(d, op, attributes)
     description = d.c.TF_NewOperation(d.graph.pointer, op.encode(), (name or f"{op}_{next(d.numbers)}").encode())
-    d.c.TF_SetDevice(description, d.device)
+    d.c.TF_SetDevice(description, b"" if (op, attributes.get("dtype")) == ("Const", "string") else d.device)
     for item in inputs:
         if isinstance(item, list):
             d.c.TF_AddInputList(description, array_of(Output, item), len(item))

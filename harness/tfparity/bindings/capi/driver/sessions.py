@@ -9,10 +9,14 @@ from tfparity.bindings.capi.driver.library import Output, Pointer, array_of
 from tfparity.verbs import Feeds, Nodes, Route
 from tfparity.worker.driver import Refusal
 
+# A serialized `ConfigProto` with `placement.UNOPTIMISED`.
+_UNOPTIMISED = b"R\x12\x1a\x0b\x18" + b"\xff" * 9 + b"\x01R\x03\x98\x01\x01"
+
 
 def open(d: Driver, graph: Graph) -> Session:
     d.opened.callback(d.c.TF_DeleteSessionOptions, options := d.c.TF_NewSessionOptions())
-    d.c.checked("TF_SetConfig", options, d.config, c_size_t(len(d.config)))
+    config = d.config + _UNOPTIMISED * bool(d.device)
+    d.c.checked("TF_SetConfig", options, config, c_size_t(len(config)))
     session = d.c.checked("TF_NewSession", graph.pointer, options), graph
     d.opened.callback(d.c.TF_DeleteSession, session[0], d.c.status)
     for initializer in graph.initializers:

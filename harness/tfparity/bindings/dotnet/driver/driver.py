@@ -8,7 +8,7 @@ from tfparity.bindings.dotnet.driver import failures, runtime
 from tfparity.bindings.dotnet.driver.runtime import bare, is_a
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
-from tfparity.worker.driver import Foreign
+from tfparity.worker.driver import BaseDriver, Foreign
 from tfparity.worker.seam import expose, raw
 from tfparity.worker.verbs.process import resident
 
@@ -17,7 +17,7 @@ PROGRAMS_BETWEEN_CHECKS = 8
 GROWTH_BEFORE_COLLECTING = 48 << 20
 
 
-class Driver:
+class Driver(BaseDriver):
     def __init__(self, target: Target) -> None:
         self.settings = target.install.settings
         self.device = DEVICES[target.device]

@@ -11,7 +11,7 @@ from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
 from tfparity.bindings.dotnet.driver.wrappers import Definition, Wrapper, definition, wrapped_ops, wrappers
 from tfparity.program import Array
 from tfparity.verbs import Inputs
-from tfparity.worker.driver import Foreign, Refusal, Unsupported
+from tfparity.worker.driver import Foreign, Placed, Refusal, Unsupported
 from tfparity.worker.seam import raw
 
 
@@ -33,8 +33,16 @@ def call(d: Driver, op: str, inputs: Inputs[Foreign, Foreign], attributes: dict[
             result = calls.perform(cls(wrapper.owner), wrapper.method, chosen)
         if result is None and not d.eager():
             raise Refusal(f"{wrapper} returns null in a graph, so there is nothing to run")
+        if d.placed is not None and d.eager():
+            _note_device(d, d.placed, op, calls.outputs(result) if known.has_outputs else [])
         return _result(result, known)
     raise gaps[0]
+
+
+def _note_device(d: Driver, placed: list[Placed], op: str, outputs: list[Foreign]) -> None:
+    # A wrapper may answer an error of the core, such as a missing kernel, with a graph node or with null.
+    if not outputs or is_a(outputs[0], "Tensorflow.Eager.EagerTensor"):
+        placed.append(Placed(op, str(outputs[0].Device) if outputs else d.device))
 
 
 def exposed(d: Driver) -> str:

@@ -1,5 +1,6 @@
 """Running graphs. A session looks up what it fetches in the default graph, so its own has to be that."""
 
+import json
 from collections.abc import Sequence
 
 from tfparity.bindings.dotnet.driver import graphs, runtime, variables, wrappers
@@ -7,6 +8,7 @@ from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import cls, is_a
 from tfparity.verbs import Feeds, Nodes, Route
 from tfparity.worker.driver import Foreign, Unsupported, named
+from tfparity.worker.placement import UNOPTIMISED
 from tfparity.worker.seam import raw
 
 FEED = "Tensorflow.FeedItem"
@@ -15,8 +17,11 @@ _EVALUATED = ("string", "float16", "bfloat16", "complex")
 
 
 def open(d: Driver, graph: Foreign) -> Foreign:
+    config = cls("Tensorflow.ConfigProto")()
+    if d.pinned:
+        config = cls("Tensorflow.ConfigProto").Parser.ParseJson(json.dumps({"graph_options": UNOPTIMISED}))
     with graphs.default(d, graph):
-        session = d.tf.Session(graph, cls("Tensorflow.ConfigProto")())
+        session = d.tf.Session(graph, config)
         if "variables" in list(raw(graph).get_all_collection_keys()):
             session.run(d.tf.global_variables_initializer())
     return session

@@ -4,10 +4,9 @@ import re
 
 import jpype
 
-from tfparity.bindings.java.driver import graphs, sessions, tensors, wrappers
+from tfparity.bindings.java.driver import graphs, ops, sessions, wrappers
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import java
-from tfparity.program import Array
 from tfparity.target import DEVICES
 
 
@@ -20,7 +19,7 @@ def about(d: Driver) -> dict[str, str]:
         "core": str(java("org.tensorflow.TensorFlow").version()),
         "runtime": f"Java {java('java.lang.System').getProperty('java.version')}",
         "devices": " ".join(devices),
-        "placement": _placement(d) if wanted and len(devices) > 1 else "".join(wanted),
+        "placement": _placement(d) if wanted and d.device != "cpu" else "".join(wanted),
     }
 
 
@@ -33,18 +32,16 @@ def _devices(d: Driver) -> list[str]:
     try:
         sessions.open(d, graph).run(probe)
     except jpype.JException as error:
-        return sorted(set(re.findall(r"/job:localhost/\S+?(/device:[CG]PU:\d+)", str(error.getMessage()))))
+        return sorted(set(re.findall(r"/job:localhost/\S+?(/device:\w+:\d+)", str(error.getMessage()))))
     return []
 
 
 def _placement(d: Driver) -> str:
-    graph = graphs.new(d)
+    graph, d.placed = graphs.new(d), []
     with d.building(graph) as tf:
-        x = graphs.placeholder(d, "float32", None, "x")
-        probe = tf.withName("probe").math.square(x)
-    options = java(f"{d.release.protos}.RunOptions").newBuilder().setOutputPartitionGraphs(True).build()
-    runner = sessions.open(d, graph).runner().feed(x, tensors.host(d, Array("float32", (1,), bytes(4))))
-    run = runner.fetch(probe).setOptions(options).runAndFetchMetadata()
-    metadata = run.getMetadata().get() if d.release.result_class else run.metadata
-    nodes = [node for part in metadata.getPartitionGraphsList() for node in part.getNodeList()]
-    return next(str(node.getDevice()) for node in nodes if node.getName() == "probe")
+        probe = tf.math.square(tf.constant(jpype.JFloat(1)))
+    sessions.run(d, sessions.open(d, graph), [probe], [], [], "plain")
+    placed = [each.device for each in d.placed if each.op == "Square"]
+    d.placed = None
+    eager = ops.device_of(d.tf.math.square(d.tf.constant(jpype.JFloat(1))).asOutput())
+    return eager if placed == [eager] else f"{placed} in a graph, but {eager} (eager)"

@@ -10,8 +10,8 @@ import jpype
 from tfparity.bindings.java.driver.jvm import dtype_name, is_a, java, tensor_type
 from tfparity.bindings.java.driver.releases import release
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
-from tfparity.target import Target
-from tfparity.worker.driver import Foreign, failure
+from tfparity.target import DEVICES, Target
+from tfparity.worker.driver import BaseDriver, Foreign, failure
 from tfparity.worker.seam import raw
 
 _ACCIDENTS = (
@@ -30,7 +30,7 @@ _ACCIDENTS = (
 _PLAIN_SESSIONS = 100
 
 
-class Driver:
+class Driver(BaseDriver):
     def __init__(self, target: Target) -> None:
         self.install = target.install
         self.device = target.device
@@ -68,7 +68,7 @@ class Driver:
 
     @functools.cached_property
     def _lean_sessions(self) -> Foreign:
-        config = self._config_builder().setInterOpParallelismThreads(jpype.JInt(1)).build()
+        config = self.config_builder().setInterOpParallelismThreads(jpype.JInt(1)).build()
         return java("org.tensorflow.EagerSession").options().config(config)
 
     @contextlib.contextmanager
@@ -100,18 +100,18 @@ class Driver:
 
     def pin(self, tf: Foreign) -> Foreign:
         """A CPU worker sees one device, so its calls stay as plain as a user's."""
-        if self.device == "cpu":
-            return tf
-        kind, index = ("GPU", 0) if self.device == "gpu" else ("CPU", 1)
-        device_type = getattr(java("org.tensorflow.DeviceSpec$DeviceType"), kind)
-        spec = java("org.tensorflow.DeviceSpec").newBuilder().deviceType(device_type)
-        return tf.withDevice(spec.deviceIndex(java("java.lang.Integer").valueOf(jpype.JInt(index))).build())
+        return tf if self.device == "cpu" else tf.withDevice(_device_spec(self.device))
+
+    def constant(self, tensor: Foreign) -> Foreign:
+        # No other device has a kernel for a string constant, though some have for ops that take one.
+        on_host = self.device != "cpu" and dtype_name(tensor) == "string"
+        return (self.tf.withDevice(_device_spec("cpu")) if on_host else self.tf).constantOf(tensor)
 
     def config(self) -> Foreign | None:
-        """The `ConfigProto` that the device needs, if any. Soft placement is off by default."""
-        return self._config_builder().build() if self.device == "cpu1" else None
+        """The `ConfigProto` that an eager session needs on the device, if any. Soft placement is off by default."""
+        return self.config_builder().build() if self.device == "cpu1" else None
 
-    def _config_builder(self) -> Foreign:
+    def config_builder(self) -> Foreign:
         builder = java(f"{self.release.protos}.ConfigProto").newBuilder()
         return builder.putDeviceCount("CPU", jpype.JInt(2)) if self.device == "cpu1" else builder
 
@@ -151,6 +151,15 @@ class Driver:
         except jpype.JException:
             return False
         return True
+
+
+def _device_spec(device: str) -> Foreign:
+    spec, (kind, index) = java("org.tensorflow.DeviceSpec").newBuilder(), DEVICES[device].split(":")[1:]
+    if kind not in ("CPU", "GPU"):
+        # `DeviceType` has no constant for it, but a spec is only ever joined into a text.
+        return spec.job(f"localhost{DEVICES[device]}").build()
+    spec = spec.deviceType(getattr(java("org.tensorflow.DeviceSpec$DeviceType"), kind))
+    return spec.deviceIndex(java("java.lang.Integer").valueOf(jpype.JInt(int(index)))).build()
 
 
 def _content(tensor: Any, dtype: str = "") -> Array:

@@ -11,7 +11,7 @@ from tfparity.worker.driver import Unsupported
 
 
 def seed_test(d: Driver) -> dict[str, Array]:
-    if d.device == "cpu1":
+    if d.device not in ("cpu", "gpu"):
         raise Unsupported("the JUnit method runs on the default device")
     test = java(d.install.settings["seed_class"])()
     try:

@@ -7,11 +7,12 @@ import jpype
 
 from tfparity.bindings.java.driver import tensors, wrappers
 from tfparity.bindings.java.driver.driver import Driver
-from tfparity.bindings.java.driver.jvm import array_of, java, list_of, shape_of, tensor_type
+from tfparity.bindings.java.driver.jvm import array_of, inspected, java, list_of, shape_of, tensor_type
 from tfparity.bindings.java.driver.reflection import IMPLIED_INPUTS, Parameter, Wrapper
 from tfparity.bindings.java.driver.variables import Variable, operand
+from tfparity.target import DEVICES
 from tfparity.verbs import Inputs
-from tfparity.worker.driver import Foreign, Unsupported
+from tfparity.worker.driver import Foreign, Placed, Unsupported
 from tfparity.worker.seam import raw
 
 
@@ -40,14 +41,23 @@ def call(d: Driver, op: str, inputs: Inputs[Foreign, Variable], attributes: dict
         made = functools.reduce(getattr, wrapper.path, tf)(*arguments)
     else:
         made = java(wrapper.java_class).create(tf.scope(), *arguments)
-    if not wrapper.outputs:
-        return None if d.graph is None else made
     outputs = []
     for accessor, is_list in wrapper.outputs:
         output = getattr(made, accessor)()
         outputs += [output.get(index) for index in range(raw(output).size())] if is_list else [output]
     d.notes.get("outputs", []).extend(outputs)
-    return outputs
+    if d.placed is not None and d.graph is None:
+        d.placed.append(Placed(op, device_of(outputs[0]) if outputs else DEVICES[d.device]))
+    return outputs if wrapper.outputs else None if d.graph is None else made
+
+
+def device_of(output: Foreign) -> str:
+    """Where the op of an eager output ran. No public method tells."""
+    handle = inspected("org.tensorflow.Output").class_.getDeclaredMethod("getUnsafeNativeHandle")
+    handle.setAccessible(True)
+    ask = inspected("org.tensorflow.internal.c_api.global.tensorflow").TFE_TensorHandleDeviceName
+    with inspected("org.tensorflow.internal.c_api.TF_Status").newStatus() as status:
+        return str(ask(handle.invoke(output), status).getString())
 
 
 def _segment_count(d: Driver, ids: object) -> Foreign:

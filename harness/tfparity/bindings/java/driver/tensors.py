@@ -20,7 +20,7 @@ _TYPED = ("float32", "float64", "int32", "int64")
 def constant(d: Driver, array: Array) -> Foreign:
     tensor = _tensor(array)
     try:
-        return d.tf.constantOf(tensor)
+        return d.constant(tensor)
     finally:
         tensor.close()
 
@@ -52,7 +52,7 @@ def byte_strings(array: Array) -> Foreign:
 
 
 def wrap(d: Driver, held: Foreign) -> Foreign:
-    return d.tf.constantOf(held)
+    return d.constant(held)
 
 
 def export(d: Driver, value: Foreign | Variable, route: Route) -> Foreign:

@@ -17,11 +17,10 @@ def about(d: Driver) -> dict[str, str]:
 
 
 def _placement(d: Driver) -> str:
-    v1 = d.tf.compat.v1
-    graph, metadata = graphs.new(d), v1.RunMetadata()
-    graphs.build(d, graph, lambda: d.tf.square(v1.placeholder(d.tf.float32, name="x"), name="probe"))
-    options = v1.RunOptions(output_partition_graphs=True)
-    sessions.open(d, graph).run("probe:0", {"x:0": [1.0]}, options, metadata)
-    placed = [node.device for part in metadata.partition_graphs for node in part.node if node.name == "probe"]
-    eager = d.tf.square([1.0]).backing_device
-    return str(eager) if placed == [eager] else f"{placed[0]} in a graph, but {eager} (eager)"
+    graph, d.placed = graphs.new(d), []
+    graphs.build(d, graph, lambda: d.tf.square([1.0], name="probe"))
+    sessions.run(d, sessions.open(d, graph), ["probe:0"], [], [], "plain")
+    placed = [each.device for each in d.placed if each.op == "Square"]
+    d.placed = None
+    eager = str(d.tf.square([1.0]).backing_device)
+    return eager if placed == [eager] or not d.pinned else f"{placed} in a graph, but {eager} (eager)"

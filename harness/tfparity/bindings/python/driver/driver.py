@@ -10,13 +10,14 @@ import tensorflow
 
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
 from tfparity.target import DEVICES, Target
-from tfparity.worker.driver import Foreign, Unsupported, failure, named
+from tfparity.worker.driver import BaseDriver, Foreign, Unsupported, failure, named
+from tfparity.worker.placement import UNOPTIMISED
 from tfparity.worker.seam import expose, raw
 
 _ACCIDENTS = (AttributeError, NameError, SystemError, tensorflow.errors.InternalError)
 
 
-class Driver:
+class Driver(BaseDriver):
     def __init__(self, target: Target) -> None:
         self.tf = expose(tensorflow, "tf")
         self.np = expose(numpy, "np")
@@ -42,10 +43,10 @@ class Driver:
 
     def session(self, graph: Foreign) -> Foreign:
         # An explicit configuration has soft placement off, as in the other bindings; the implicit one has it on.
-        config = self.tf.compat.v1.ConfigProto(
-            **({"device_count": {"CPU": 2}} if self.device.endswith("CPU:1") else {})
-        )
-        return self.tf.compat.v1.Session(graph=graph, config=config)
+        settings: dict[str, object] = {"device_count": {"CPU": 2}} if self.device.endswith("CPU:1") else {}
+        if self.pinned:
+            settings["graph_options"] = UNOPTIMISED
+        return self.tf.compat.v1.Session(graph=graph, config=self.tf.compat.v1.ConfigProto(**settings))
 
     @functools.cached_property
     def keras(self) -> Foreign:
@@ -82,6 +83,12 @@ class Driver:
             return None
         message = str(getattr(error, "message", error))
         return failure(type(error).__name__, message, isinstance(error, _ACCIDENTS))
+
+    def device_bytes(self) -> int:
+        # Cores before 2.5 lack the function, and a stand-in device's allocator keeps no count.
+        with contextlib.suppress(AttributeError, ValueError):
+            return int(tensorflow.config.experimental.get_memory_info(self.device)["current"]) if self.pinned else 0
+        return 0
 
     def finish(self) -> bool:
         self.opened.close()

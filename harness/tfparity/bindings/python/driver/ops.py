@@ -9,7 +9,7 @@ from tensorflow.python.framework import op_def_registry
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.bindings.python.driver.tensors import content
 from tfparity.verbs import Inputs
-from tfparity.worker.driver import Foreign, Unsupported
+from tfparity.worker.driver import Foreign, Placed, Unsupported
 from tfparity.worker.seam import raw
 
 
@@ -25,7 +25,10 @@ def call(d: Driver, op: str, inputs: Inputs[Foreign, Foreign], attributes: dict[
     if name is not None:
         keywords["name"] = name
     result = getattr(d.tf.raw_ops, op)(**{_RENAMED.get((op, key), key): value for key, value in keywords.items()})
-    return flattened(result) if has_outputs else result
+    outputs = flattened(result) if has_outputs else []
+    if d.placed is not None and d.tf.executing_eagerly():
+        d.placed.append(Placed(op, str(outputs[0].device) if outputs else d.device))
+    return outputs if has_outputs else result
 
 
 def exposed(d: Driver) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.verbs import Feeds, Nodes, Route
-from tfparity.worker.driver import Foreign, Unsupported
+from tfparity.worker.driver import Foreign, Placed, Unsupported
 from tfparity.worker.seam import raw
 
 
@@ -23,5 +23,11 @@ def run(
     if route != "plain":
         raise Unsupported("a Python session has one way to fetch")
     operations = [getattr(target, "op", target) for target in targets]
-    results = session.run([*fetches, *operations], feed_dict=dict(feeds))
+    if d.placed is None:
+        results = session.run([*fetches, *operations], feed_dict=dict(feeds))
+    else:
+        options, metadata = d.tf.compat.v1.RunOptions(output_partition_graphs=True), d.tf.compat.v1.RunMetadata()
+        results = session.run([*fetches, *operations], dict(feeds), options, metadata)
+        nodes = (node for part in metadata.partition_graphs for node in part.node)
+        d.placed += [Placed(str(node.op), str(node.device), int(node.attr["T"].type)) for node in nodes]
     return [results[index] for index in range(len(fetches))]

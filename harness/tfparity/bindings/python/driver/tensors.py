@@ -1,5 +1,6 @@
 """Tensors in and out."""
 
+import contextlib
 from typing import Any
 
 import numpy
@@ -21,7 +22,9 @@ def content(d: Driver, array: Array) -> Any:
 
 
 def constant(d: Driver, array: Array) -> Foreign:
-    return d.tf.constant(content(d, array), dtype=d.dtype(array.dtype))
+    # No other device has a kernel for a string constant, though some have for ops that take one.
+    with d.tf.device("/device:CPU:0") if d.pinned and array.dtype == "string" else contextlib.nullcontext():
+        return d.tf.constant(content(d, array), dtype=d.dtype(array.dtype))
 
 
 def host(d: Driver, array: Array) -> Foreign:

@@ -47,12 +47,7 @@ def invoke(d: Driver, subject: Foreign | None, path: list[str], arguments: list[
 
 
 def session(d: Driver, graph: Foreign) -> Foreign:
-    if not quirks(d.install.version).misoptimises:
-        return sessions.open(d, graph)
-    usual = d.config()
-    config = java(f"{d.release.protos}.ConfigProto").newBuilder() if usual is None else usual.toBuilder()
-    config.getGraphOptionsBuilder().getRewriteOptionsBuilder().setDisableMetaOptimizer(True)
-    return d.own(java("org.tensorflow.Session")(graph, config.build()))
+    return (sessions.unoptimised if quirks(d.install.version).misoptimises else sessions.open)(d, graph)
 
 
 def _class(d: Driver, name: str) -> Foreign:
