@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-_TARGET = "Which target to report it for, such as java@1.1.0/cpu. The default is the newest that has it."
+_TARGET = "Which target to report it for, as BINDING@VERSION/DEVICE. The default is the newest that has it."
 _TO = "Whose template to fill. The default is that of the project that can mend it."
 
 
