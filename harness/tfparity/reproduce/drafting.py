@@ -60,7 +60,11 @@ def check(failing: Failing, reference: Target, recorded: Outcome) -> dict[str, s
 
 
 def counterpart(failing: Failing, reference: Target, recorded: Outcome) -> Draft:
-    script = Script((f"The same steps with {_product(reference)}, for comparison.",))
+    script = Script(
+        (
+            f"The same steps in {BINDINGS[reference.binding].language} (release {reference.install.version}), for comparison.",
+        )
+    )
     labels = failing.reference_labels if recorded.status == "ran" else ()
     if recorded.failure and not set(labels) <= recorded.seen.keys():
         labels = ("error",)

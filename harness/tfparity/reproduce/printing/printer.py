@@ -79,7 +79,9 @@ class Printer:
         declarations = [text for value in sorted(self.escaping) for text in self.declare_outside(lines[value])]
         body = [*declarations, *self.statements(self.tree.main)]
         # All but printable ASCII is escaped, so nothing can end a comment. A compiler may trip on a split escape.
-        said = (line for text in script.comments for line in textwrap.wrap(text, WIDTH, max_lines=2))
+        said = (
+            line for text in script.comments for line in textwrap.wrap(text, WIDTH, max_lines=4, break_on_hyphens=False)
+        )
         comments = [f"{self.comment} {line.encode('unicode_escape').decode()}" for line in said]
         return "".join(f"{wrapped.rstrip()}\n" for line in self.whole(comments, body) for wrapped in self._wrap(line))
 
