@@ -9,25 +9,31 @@ on:
 permissions:
   contents: read
 
+env:
+  # Replace this with where you keep tfparity. A repository variable would be empty in a pull request from a fork.
+  TFPARITY_SOURCE: git+https://example.com/tfparity.git@COMMIT
+
 jobs:
   parity:
-    runs-on: ubuntu-24.04
+    runs-on: ubuntu-22.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: "17"
           cache: maven
-
-      - name: Build this commit
-        run: mvn --batch-mode install -DskipTests
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
 
       - name: Install tfparity
-        env:
-          SOURCE: ${{ vars.TFPARITY_SOURCE }}
-        run: pipx install "$SOURCE"
+        run: pip install "$TFPARITY_SOURCE"
+
+      # With tensorflow-framework, which the project's own platform jobs leave out.
+      - name: Build this commit
+        run: mvn --batch-mode install -Pjdk17 -Dlint.skip=true -Dmaven.test.skip=true
 
       - uses: actions/cache@v4
         with:
@@ -37,7 +43,7 @@ jobs:
 
       - name: Compare with Python
         run: |
-          version=$(mvn --quiet help:evaluate -Dexpression=project.version -DforceStdout)
+          version=$(sed -n 's/^version=//p' tensorflow-core/tensorflow-core-api/target/maven-archiver/pom.properties)
           tfparity run --binding "java@$version" --out tfparity-out
 
       - name: Show the summary
