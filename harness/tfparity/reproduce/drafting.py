@@ -60,11 +60,8 @@ def check(failing: Failing, reference: Target, recorded: Outcome) -> dict[str, s
 
 
 def counterpart(failing: Failing, reference: Target, recorded: Outcome) -> Draft:
-    script = Script(
-        (
-            f"The same steps in {BINDINGS[reference.binding].language} (release {reference.install.version}), for comparison.",
-        )
-    )
+    language, version = BINDINGS[reference.binding].language, reference.install.version
+    script = Script((f"The same steps in {language} (TensorFlow {version}), for comparison.",))
     labels = failing.reference_labels if recorded.status == "ran" else ()
     if recorded.failure and not set(labels) <= recorded.seen.keys():
         labels = ("error",)
