@@ -50,9 +50,7 @@ def computed(mode, op, *inputs, **attributes):
     ("case", "variant", "label", "value"),
     [
         (aliasing.writing_to_a_fetched_variable_leaves_the_graph_alone, "resource/plain", "after", 3.0),
-        (aliasing.writing_to_a_fetched_variable_leaves_the_graph_alone, "resource/raw", "after", 9.0),
         (aliasing.writing_to_an_exported_value_leaves_its_source_alone, "variable/plain", "total", 3.0),
-        (aliasing.writing_to_an_exported_value_leaves_its_source_alone, "variable/raw", "total", 9.0),
         (aliasing.writing_to_an_array_leaves_what_was_made_of_it_alone, "constant", "total", 9.0),
         (graph_mutation.a_change_before_the_first_run_takes_effect, "input-edge", "after.value", -1.0),
         (inner_fetch.a_branchs_own_result_is_fetchable, "dataflow/taken", "result", 103.0),

@@ -76,7 +76,7 @@ def test_dotnet(tfparity, dotnet_spec):
     assert done.status == 0, done.output
     results = done.on("dotnet")
     assert number(results["seeds/fetched-variable/resource/plain"], "after") == 3
-    assert number(results["seeds/fetched-variable/resource/raw"], "after") == 9
+    assert results["seeds/fetched-variable/resource/raw"]["verdict"] == "unsupported"
     assert number(results["seeds/eager-input/variable"], "total") == 9
     for change in ("control-input", "input-edge"):
         assert results[f"seeds/graph-mutation/{change}"]["observed"]["state"] == "stale in silence"

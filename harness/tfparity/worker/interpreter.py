@@ -57,7 +57,9 @@ class Interpreter:
         except Exception:
             outcome = Outcome("harness-error", detail=traceback.format_exc(limit=-6))
         self.registers.clear()
-        return outcome if self.driver.finish() else structs.replace(outcome, spent=True)
+        # After a fault in a kernel, CUDA refuses every later call of the process.
+        sound = self.target.device != "gpu" or not outcome.failure or outcome.failure.kind != "broke"
+        return outcome if self.driver.finish() and sound else structs.replace(outcome, spent=True)
 
     def attempt(self, work: Callable[[], object]) -> Failure | None:
         """Runs `work` and returns the binding's error, if any. Our own errors and `Unsupported` pass through."""

@@ -33,15 +33,8 @@ def call(d: Driver, body: Callable[..., Any], arguments: list[Any], container: s
         return variables.read(d, result)
 
     if how == "traced":
-        return _traced(d, function, passed)
+        return traced.to_graph(d, function, passed)(*passed)
     return calls.invoke(traced.define(d, lambda *inner: [function(*inner)], []), "Apply", [passed])[0]
-
-
-def _traced(d: Driver, function: Callable[..., Foreign], passed: list[Foreign]) -> Foreign:
-    if len(passed) > 2:
-        raise Unsupported("tf.autograph.to_graph takes functions of one or two tensors")
-    delegate = cls("System.Func")[(cls(TENSOR),) * (len(passed) + 1)]
-    return d.tf.autograph.to_graph(delegate(function), *[tensor.dtype for tensor in passed])(*passed)
 
 
 def kind(d: Driver, value: object) -> str:

@@ -1,12 +1,12 @@
-"""The verbs of the lifetime suite; `docs/suites/lifetime.md` defines them."""
+"""The verbs of the lifetime suite."""
 
 from collections.abc import Callable
 
 from tfparity.bindings.dotnet.driver import calls, runtime, sessions
-from tfparity.bindings.dotnet.driver.conversions import TENSOR
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import cls
 from tfparity.bindings.dotnet.driver.tensors import NDARRAY
+from tfparity.bindings.dotnet.driver.traced import to_graph
 from tfparity.verbs import Body, Result
 from tfparity.worker.driver import Foreign, Unsupported
 
@@ -45,8 +45,7 @@ def eagerly(d: Driver, asynchronous: bool, body: Callable[[], Result]) -> Result
 
 
 def function(d: Driver, body: Body[Foreign], example: Foreign) -> Foreign:
-    delegate = cls("System.Func")[cls(TENSOR), cls(TENSOR)]
-    return d.tf.autograph.to_graph(delegate(lambda x: body(x)), example.dtype)
+    return to_graph(d, lambda x: body(x), [example])
 
 
 def invoke(d: Driver, traced: Foreign, held: Foreign) -> Foreign:

@@ -1,5 +1,6 @@
 """Tensors in and out."""
 
+import itertools
 from typing import Any
 
 from tfparity.bindings.dotnet.driver import calls, runtime
@@ -7,7 +8,7 @@ from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
 from tfparity.program import Array
 from tfparity.verbs import Route
-from tfparity.worker.driver import Foreign
+from tfparity.worker.driver import Foreign, Unsupported
 from tfparity.worker.seam import raw
 
 NDARRAY = "Tensorflow.NumPy.NDArray"
@@ -63,14 +64,11 @@ def export(d: Driver, value: Foreign, route: Route) -> Foreign:
 
 
 def fill(d: Driver, held: Foreign, number: float) -> None:
-    size = int(raw(held).shape.size)
-    if is_a(held, NDARRAY) and raw(held).ndim == 1:
-        for index in range(size):
-            calls.invoke(held, "set_Item", [[index], number])
-        return
-    # A plain tensor has no setter, but its buffer is public.
-    numbers = bare("System.Array")[bare("System.Single")]([number] * size)
-    cls("System.Runtime.InteropServices.Marshal").Copy(numbers, 0, held.buffer, size)
+    # Writing through a plain tensor's raw pointer would be our misuse, not the binding's fault.
+    if not is_a(held, NDARRAY):
+        raise Unsupported("a Tensor has no setter")
+    for index in itertools.product(*map(range, raw(held).shape.dims)):
+        calls.invoke(held, "set_Item", [list(index), number])
 
 
 def _numeric(kind: str, array: Array) -> Foreign:

@@ -1,4 +1,4 @@
-"""The verbs of the lifetime suite; `docs/suites/lifetime.md` defines them."""
+"""The verbs of the lifetime suite."""
 
 from collections.abc import Callable
 
