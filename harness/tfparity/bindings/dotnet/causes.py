@@ -68,7 +68,7 @@ def _overrun(e: Evidence) -> bool:
 
 def _miswired_branch(e: Evidence) -> bool:
     """Its `cond` leaves out the Switch, so a branch that is not taken has a value where the core would give none."""
-    untaken = e.case.name == "inner-fetch-imported" and isinstance(e.expected.get("fetch"), Failure)
+    untaken = e.case.name == "inner-fetch-imported" and "inner" not in e.expected
     return (untaken and e.observed.get("fetch") == "ok") or (e.case.name == "branch" and _gradient(e))
 
 

@@ -1,6 +1,7 @@
 """Pipelines of `tf.data` over tensors in memory, read eagerly to their end. None touches a file."""
 
 from collections.abc import Callable
+from inspect import isfunction
 from typing import Any
 
 from tfparity.cases import Scenario, case
@@ -17,7 +18,7 @@ def _rows(*stages: tuple[Any, ...]) -> Callable[[Traced], Call]:
     def piped(traced: Traced) -> Call:
         dataset = _ROWS
         for name, *arguments in stages:
-            dataset = method(name)(dataset, *(traced(item) if callable(item) else item for item in arguments))
+            dataset = method(name)(dataset, *(traced(item) if isfunction(item) else item for item in arguments))
         return dataset
 
     return piped
