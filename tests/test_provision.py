@@ -7,9 +7,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from tfparity.bindings import BINDINGS
+from tfparity.bindings.java import BINDING
 from tfparity.bindings.record import numbers
+from tfparity.commands._bisection import bisect
+from tfparity.engine.options import Options
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import cache_root, project
 from tfparity.provision import cuda, inventory
@@ -256,3 +260,13 @@ def test_every_listed_release_has_a_cuda():
         "12.5",
     ]
     assert all(cuda.toolkit(version).libraries for version in BINDINGS["python"].releases)
+
+
+def test_bisect_goes_on_without_a_newer_release_that_the_repository_lacks(tmp_path, monkeypatch):
+    releases = {"1.1.0": "2.18.0", "1.99.0": "2.21.0"}
+    monkeypatch.setitem(BINDINGS, "java", structs.replace(BINDINGS["java"], releases=releases))
+    monkeypatch.setitem(BINDING.releases, "1.99.0", "2.21.0")
+    lines, problems = bisect("seeds/mutableVariablesTest", Options(out=tmp_path, reproducers=False))
+    assert problems == []
+    assert "java@1.99.0/cpu was not run" in lines[-1]
+    assert "violates" in lines[1]
