@@ -10,12 +10,12 @@ from typing import Annotated
 import typer
 
 from tfparity import VERSION, commands
-from tfparity.errors import TfparityError
+from tfparity.errors import explained
 
 
 def build() -> typer.Typer:
     app = typer.Typer(
-        help="Runs the same TensorFlow work through Python, Java and .NET, and tells where they disagree.",
+        help="Runs the same TensorFlow work through each binding, and tells where they disagree.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -50,8 +50,9 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         build()(prog_name="tfparity")
-    except TfparityError as error:
+    except Exception as raised:
         from tfparity.reports.markup import visible
 
+        error = explained(raised)
         print(visible(f"tfparity: {error}"), file=sys.stderr)
         sys.exit(error.exit_status)

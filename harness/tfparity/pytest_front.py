@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import pytest
 
+from tfparity.bindings import REFERENCE
 from tfparity.engine.options import DEFAULT_OUT, HELP, Options
 from tfparity.engine.session import Session
-from tfparity.errors import TfparityError
+from tfparity.errors import explained
 from tfparity.reports.markup import visible
 from tfparity.results.records import Result, Run
 from tfparity.terminal.summary import result_lines, summary_lines
@@ -17,16 +18,17 @@ if TYPE_CHECKING:
     from tfparity.cases.records import Case
 
 SHOWN = 5
+SKIPPED = "skipped, since the run had already failed"
 
 
 def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("tfparity")
     for name, metavar in {"binding": "SPEC", "device": "cpu|gpu", "suite": "NAME", "cases": "FILE.py"}.items():
         group.addoption(f"--{name}", action="append", default=[], metavar=metavar, help=HELP[name])
-    for name in ("no-known", "fresh", "docker", "no-reproducers"):
+    for name in ("no-known", "fresh", "docker", "no-reproducers", "keep-going"):
         group.addoption(f"--{name}", action="store_true", help=HELP[name])
     group.addoption("--out", type=Path, default=DEFAULT_OUT, metavar="DIR", help=HELP["out"])
-    group.addoption("--reference", default="python", metavar="SPEC", help=HELP["reference"])
+    group.addoption("--reference", default=REFERENCE.name, metavar="SPEC", help=HELP["reference"])
     group.addoption("--known", type=Path, metavar="FILE", help=HELP["known"])
     group.addoption("--jobs", type=int, metavar="N", help=HELP["jobs"])
     group.addoption("--shard", metavar="I/N", help=HELP["shard"])
@@ -41,6 +43,7 @@ def _options(given: Any) -> Options:
         cases=tuple(map(Path, given.cases)),
         reproducers=not given.no_reproducers,
         **{name: getattr(given, name) for name in ("out", "reference", "known", "no_known", "jobs", "fresh", "docker")},
+        keep_going=given.keep_going,
         shard=given.shard,
         scheduler=given.scheduler,
     )
@@ -64,7 +67,7 @@ class Front:
             if not session.config.option.collectonly:
                 self._session.open()
             self._cases = self._session.select()
-        except TfparityError as error:
+        except Exception as error:
             _stop(error)
 
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -77,7 +80,7 @@ class Front:
             return None
         try:
             self._stream = self._session.run(cases)
-        except TfparityError as error:
+        except Exception as error:
             _stop(error)
         self.targets = {live.target.id for live in self._session.targets.live}
         return None if self.targets else True
@@ -85,9 +88,11 @@ class Front:
     def results(self, case: "Case") -> list[Result]:
         try:
             while case.id not in self._settled:
-                done, results = next(self._stream)
+                done, results = next(self._stream, (None, []))
+                if done is None:
+                    pytest.skip(SKIPPED)
                 self._settled[done.id] = results
-        except TfparityError as error:
+        except Exception as error:
             _stop(error)
         return self._settled.pop(case.id)
 
@@ -96,10 +101,14 @@ class Front:
             return
         with self._session:
             if self._session.began:
-                if not self.targets:
-                    list(self._stream)
-                self._run = self._session.finish()
-                if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+                ended = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+                try:
+                    if ended and not (session.shouldfail or session.shouldstop):
+                        list(self._stream)  # A case that has vanished has results, but no item.
+                    self._run = self._session.finish()
+                except Exception as error:
+                    _stop(error)
+                if ended:
                     session.exitstatus = max(session.exitstatus, self._run.exit_status or 0)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -109,7 +118,8 @@ class Front:
                 terminalreporter.line(line)
 
 
-def _stop(error: TfparityError) -> NoReturn:
+def _stop(raised: Exception) -> NoReturn:
+    error = explained(raised)
     pytest.exit(f"tfparity: {error}", error.exit_status)
 
 

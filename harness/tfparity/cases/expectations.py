@@ -1,13 +1,14 @@
 """The part of a scenario that says what to observe and how to judge it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from tfparity.cases.arrays import to_array
+from tfparity.cases.dataflow import origins
 from tfparity.cases.records import BIT_FOR_BIT, Derived, Equal, Holds, Tolerance, Variant
 from tfparity.cases.steps import Steps, Value
-from tfparity.program import Failure, Program, Seen
+from tfparity.program import Array, Failure, Program, Seen
 
 
 class Observation:
@@ -31,18 +32,23 @@ class Expectations(Steps):
         self.subject = ""
         self.bindings: tuple[str, ...] = ()
         self.handover: Callable[[Mapping[str, Seen]], Program] | None = None
+        self.tolerances: dict[str, Tolerance] = {}
+        self.orderings: Callable[[], Mapping[str, Sequence[Array]]] | None = None
+        self.undefined: tuple[str, ...] = ()
         self._invariants: list[Equal | Holds] = []
         self._derived: list[Derived] = []
         self._uncompared: set[str] = set()
         self._labels: set[str] = set()
 
     def program(self) -> Program:
-        return Program(tuple(self._steps), self.fresh, self.timeout, self.subject)
+        return Program(tuple(self._steps), self.fresh or bool(self.undefined), self.timeout, self.subject)
 
     def variant(self, name: str = "") -> Variant:
+        program = self.program()
+        drawn = (label for label, origin in origins(program).items() if origin.drawn) if self._draws else ()
         return Variant(
             name,
-            self.program(),
+            program,
             tuple(self._invariants),
             tuple(self._derived),
             frozenset(self._uncompared),
@@ -54,6 +60,10 @@ class Expectations(Steps):
             self.bindings,
             self.handover,
             self.title,
+            tolerances=self.tolerances,
+            drawn=frozenset(drawn),
+            orderings=self.orderings,
+            undefined=self.undefined,
         )
 
     def exact(self) -> None:
@@ -86,9 +96,15 @@ class Expectations(Steps):
             plain = expected is None or isinstance(expected, str | bool)
             self._invariants.append(Equal(self._label(actual), expected if plain else to_array(expected)))
 
-    def expect(self, actual: Observation | Value | str, test: Callable[[Any], bool], wanted: str) -> None:
-        """`wanted` completes the sentence "it should be ..."."""
-        self._invariants.append(Holds(self._label(actual), test, wanted))
+    def expect(
+        self,
+        actual: Observation | Value | str,
+        test: Callable[[Any], bool],
+        wanted: str,
+        within: Tolerance | None = None,
+    ) -> None:
+        """`wanted` completes the sentence "it should be ...". `within` is how far a measurement moves between runs."""
+        self._invariants.append(Holds(self._label(actual), test, wanted, within))
 
     def expect_refused(self, attempt: Observation) -> None:
         self.expect(attempt, lambda seen: isinstance(seen, Failure) and seen.kind != "broke", "refused with an error")

@@ -1,11 +1,11 @@
 """The records that a suite hands to the engine."""
 
-from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from tfparity.program import Outcome, Program, Seen
+from tfparity.program import Array, Outcome, Program, Seen
 
 
 class Tolerance(Struct, frozen=True):
@@ -32,6 +32,8 @@ class Holds(Struct, frozen=True):
     label: str
     test: Callable[[Any], bool]
     wanted: str
+    within: Tolerance | None = None
+    """How far a measurement that is out of bounds moves from run to run."""
 
 
 class Derived(Struct, frozen=True):
@@ -85,6 +87,14 @@ class Variant(Struct, frozen=True):
     title: str = ""
     """The title of `cause`; the default is the case's."""
     traits: Traits = Traits()
+    tolerances: dict[str, Tolerance] = {}
+    """By label, in place of `tolerance`."""
+    drawn: frozenset[str] = frozenset()
+    """Labels whose values come from a random op with no seed."""
+    orderings: Callable[[], Mapping[str, Sequence[Array]]] | None = None
+    """For a race: by label, every value that some order of its steps gives."""
+    undefined: tuple[str, ...] = ()
+    """The bindings that read or write stray memory here, so that anything may happen."""
 
 
 class Context(Protocol):
@@ -113,6 +123,8 @@ class Case(Struct, frozen=True):
     """The only targets' bindings that this case is about."""
     handwritten: bool = False
     """It tests code of the binding itself, so a fault is the binding's even where the C API cannot witness it."""
+    from_user: bool = False
+    """It comes from a case file, so it is checked for its author's mistakes."""
 
     @property
     def id(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from tfparity.cases.arrays import to_array
+from tfparity.cases.dataflow import DRAWING
 from tfparity.program import Argument, Block, Bytes, Fields, Items, Ref, Step
 
 _AS_THEY_ARE = frozenset(get_args(Argument))
@@ -55,10 +56,12 @@ class Steps:
     def __init__(self) -> None:
         self._steps: list[Step] = []
         self._registers = 0
+        self._draws = False
 
     def step(self, verb: str, *arguments: Any) -> Value:
         """Adds a call of any verb; the other methods are shorthand for this one."""
         register = self._register()
+        self._draws = self._draws or (verb == "ops.call" and arguments[0] in DRAWING)
         self._steps.append(Step(verb, tuple(map(argument, arguments)), register))
         return Value(Ref(register))
 

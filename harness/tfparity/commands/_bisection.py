@@ -7,15 +7,15 @@ from difflib import get_close_matches
 
 from msgspec import structs
 
-from tfparity.bindings import BINDINGS
+from tfparity.bindings import BINDINGS, USUAL
 from tfparity.bindings.record import numbers
 from tfparity.cases.records import Case, Context, Variant
 from tfparity.engine.options import DEFAULT_OUT, SUITES, Options
 from tfparity.engine.session import Session
 from tfparity.errors import UsageError
 from tfparity.judge.causes import Cause
-from tfparity.judge.symptoms import same_symptom
-from tfparity.known.baseline import load_files
+from tfparity.known.findings import by_id
+from tfparity.known.loading import load_all
 from tfparity.provision.specs import parse_spec, releases
 from tfparity.reports.history import history
 from tfparity.reports.markup import one_line
@@ -48,7 +48,7 @@ def bisect(name: str, options: Options) -> tuple[list[str], list[str]]:
     for device in devices:
         lines += [f"On {device}:", ""] if len(devices) > 1 else []
         columns = [(spec.path or str(spec.version), f"{spec}/{device}") for spec in specs]
-        lines += history(columns, read_results(options.out), same_symptom)
+        lines += history(columns, read_results(options.out))
     # A release on which the case is unsupported did run: that is part of the answer.
     started = {target.id for target in run.targets}
     # A repository may lag behind the newest releases, so they count only for one who asks for them.
@@ -67,7 +67,7 @@ def _specs(name: str, asked: tuple[str, ...]) -> list[Spec]:
     """Oldest first, and own builds last."""
     named = name.partition("-")[0]
     specs = []
-    for text in asked or [named if named in BINDINGS else "java"]:
+    for text in asked or [named if named in BINDINGS else USUAL.name]:
         spec = parse_spec(text)
         specs += [spec] if "@" in text else [Spec(spec.binding, version) for version in releases(spec.binding)]
     if len({spec.binding for spec in specs}) > 1:
@@ -83,9 +83,13 @@ def _results_of_finding(name: str, options: Options) -> Wanted:
             for result in read_results(folder):
                 if result.finding == name:
                     wanted[result.case_id].add(result.variant)
-    for entry in (entry for file in load_files(None, SUITES) for entry in file.finding if entry.id == name):
-        for case, symptoms in entry.results.items():
-            wanted[case].update(symptoms)
+    files = load_all(None, BINDINGS)
+    entry = by_id(entry for file in files for entry in file.entries).get(name)
+    names = {name, entry.id, *entry.covers} if entry else {name}
+    for cases in (cases for file in files for cases in file.snapshots.values()):
+        for case, recorded in cases.items():
+            if variants := {variant for variant, row in recorded.rows.items() if row.finding in names}:
+                wanted[case] |= variants
     return wanted
 
 

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from tfparity.bindings import REFERENCE, USUAL
 from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT, Options
 
 _CASE = "A case's id, a variant's full id, or a finding's id."
 _BINDING = (
-    "A binding, for all of its releases; or repeat it with @VERSION or @PATH. The default is the finding's, or java."
+    "A binding, for all of its releases; or repeat it with @VERSION or @PATH. "
+    f"The default is the finding's, or {USUAL.name}."
 )
 
 
@@ -19,7 +21,7 @@ def command(
     binding: Annotated[list[str] | None, typer.Option("--binding", metavar="SPEC", help=_BINDING)] = None,
     device: o.Devices = None,
     out: o.Out = DEFAULT_OUT / "bisect",
-    reference: o.Reference = "python",
+    reference: o.Reference = REFERENCE.name,
     cases: o.Cases = None,
     fresh: o.Fresh = False,
 ) -> None:

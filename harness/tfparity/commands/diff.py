@@ -14,9 +14,8 @@ def command(
     everything: Annotated[bool, typer.Option("--all", help=f"List every case, not {_LISTED} of each kind.")] = False,
 ) -> None:
     """Tell what an upgrade broke, fixed and changed. Exits with 1 on a regression."""
-    from tfparity.judge.symptoms import same_symptom
     from tfparity.reports.changes import compare, describe
 
-    comparison = compare(old, new, same_symptom)
+    comparison = compare(old, new)
     print("\n".join(describe(comparison, None if everything else _LISTED)))
     raise typer.Exit(comparison.exit_status)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tfparity.bindings import OTHERS, REFERENCE
 from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT, Options
 from tfparity.errors import UsageError
@@ -12,14 +13,16 @@ from tfparity.errors import UsageError
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 MAX_HOURS = 24
 
+_BINDING = f"{' or '.join(OTHERS)}, with any @VERSION or @PATH."
+
 
 def command(
-    binding: Annotated[list[str], typer.Option(metavar="SPEC", help="java or dotnet, with any @VERSION or @PATH.")],
+    binding: Annotated[list[str], typer.Option(metavar="SPEC", help=_BINDING)],
     time: Annotated[str, typer.Option(metavar="DURATION", help="How long to search: 90s, 10m or 2h.")] = "10m",
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**64, help="One seed gives one search.")] = 0,
     stop_after: Annotated[int | None, typer.Option(metavar="N", min=1, max=10**6, help="Stop at N faults.")] = None,
     out: o.Out = DEFAULT_OUT,
-    reference: o.Reference = "python",
+    reference: o.Reference = REFERENCE.name,
     known: o.Known = None,
     no_known: o.NoKnown = False,
     no_reproducers: o.NoReproducers = False,

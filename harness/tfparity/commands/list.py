@@ -1,5 +1,6 @@
 """`tfparity list`."""
 
+from tfparity.bindings import REFERENCE
 from tfparity.commands import _options as o
 from tfparity.engine.options import Options
 
@@ -9,7 +10,7 @@ def command(
     suite: o.Suites = None,
     keyword: o.Keyword = "",
     cases: o.Cases = None,
-    reference: o.Reference = "python",
+    reference: o.Reference = REFERENCE.name,
     shard: o.Shard = None,
 ) -> None:
     """List the cases that a run with these options would hold, without running them."""

@@ -2,6 +2,7 @@
 
 import typer
 
+from tfparity.bindings import REFERENCE
 from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT, Options
 
@@ -12,7 +13,7 @@ def command(
     suite: o.Suites = None,
     out: o.Out = DEFAULT_OUT,
     keyword: o.Keyword = "",
-    reference: o.Reference = "python",
+    reference: o.Reference = REFERENCE.name,
     known: o.Known = None,
     no_known: o.NoKnown = False,
     cases: o.Cases = None,
@@ -22,6 +23,8 @@ def command(
     shard: o.Shard = None,
     scheduler: o.Scheduler = None,
     no_reproducers: o.NoReproducers = False,
+    keep_going: o.KeepGoing = False,
+    exit_first: o.ExitFirst = False,
 ) -> None:
     """Run the suites on each binding and report where they disagree."""
     from tfparity.terminal.running import run_and_report
@@ -42,5 +45,7 @@ def command(
         shard=shard,
         scheduler=scheduler,
         reproducers=not no_reproducers,
+        keep_going=keep_going,
+        exit_first=exit_first,
     )
     raise typer.Exit(run_and_report(options))

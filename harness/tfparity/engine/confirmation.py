@@ -1,55 +1,71 @@
-"""Runs new failures again, both sides live in fresh workers, before they are believed."""
+"""Runs what changed again, with both sides live in fresh workers. That can clear the reference's doubts, and tell a
+steady fault from a flaky one. It never takes back a wrong answer."""
 
 from collections.abc import Sequence
+
+from msgspec import structs
 
 from tfparity.cases.records import Variant
 from tfparity.engine.trials import Trial, by_variant, handed_over, repeated
 from tfparity.execution.lane import Lane
-from tfparity.judge.verdict import Judgement, consensus, judge, judge_repeats
+from tfparity.judge.verdict import VARIES, consensus, judge, judge_repeats
 from tfparity.program import Outcome, Program
 
 MORE_ROUNDS = 2
-
-Round = tuple[Outcome, Judgement]
+# When the reference takes back its first answer, a coin must not pass for steady.
+MORE_ANSWERS = 12
 
 
 def confirm(trials: Sequence[Trial], lane: Lane, reference: Lane, by: str, key: str) -> list[Trial]:
-    """Settles the trials of one finding in place. Returns those whose first worker must have been poisoned."""
-    doubts: list[tuple[Trial, list[Round]]] = []
-    for trial, (expected, judgement) in zip(trials, _round(trials, lane, reference, by, key), strict=True):
-        if judgement.repeats(trial.judgement) and _steady(trial.variant, expected, trial.expected):
-            trial.expected, trial.judgement = expected, judgement
-        else:
-            doubts.append((trial, [(expected, judgement)]))
+    """The trials of one finding, judged on all their runs."""
+    rounds = {index: [again] for index, again in enumerate(_round(trials, lane, reference, by, key))}
+    doubts = [index for index, trial in enumerate(trials) if not _alike(trial, rounds[index][0])]
     for _ in range(MORE_ROUNDS if doubts else 0):
-        for (_, rounds), again in zip(doubts, _round([t for t, _ in doubts], lane, reference, by, None), strict=True):
-            rounds.append(again)
-    return [trial for trial, rounds in doubts if _decide(trial, rounds, by)]
+        for index, again in zip(doubts, _round([trials[i] for i in doubts], lane, reference, by, None), strict=True):
+            rounds[index].append(again)
+    return [_decided(trial, rounds[index], reference, by) for index, trial in enumerate(trials)]
 
 
-def _round(trials: Sequence[Trial], lane: Lane, reference: Lane, by: str, key: str | None) -> list[Round]:
+def _round(trials: Sequence[Trial], lane: Lane, reference: Lane, by: str, key: str | None) -> list[Trial]:
+    variants = [trial.variant for trial in trials]
+    wanted = _answers(variants, reference, key)
+    observed = by_variant(variants, lane.alone(repeated(variants), key=key), lambda one: reference.alone([one])[0])
+    sides = zip(variants, observed, wanted, strict=True)
+    return [Trial(variant, theirs, judge_repeats(variant, ours, theirs, by), ours) for variant, ours, theirs in sides]
+
+
+def _answers(variants: Sequence[Variant], reference: Lane, key: str | None) -> list[Outcome]:
     def ask(program: Program) -> Outcome:
         return reference.alone([program])[0]
 
-    variants = [trial.variant for trial in trials]
     firsts = reference.alone([variant.program for variant in variants], key=key)
-    wanted = [handed_over(variant, first, ask) for variant, first in zip(variants, firsts, strict=True)]
-    observed = by_variant(variants, lane.alone(repeated(variants), key=key), ask)
-    sides = zip(variants, observed, wanted, strict=True)
-    return [(expected, judge_repeats(variant, outcomes, expected, by)) for variant, outcomes, expected in sides]
+    return [handed_over(variant, first, ask) for variant, first in zip(variants, firsts, strict=True)]
+
+
+def _alike(first: Trial, again: Trial) -> bool:
+    ours, theirs = first.judgement, again.judgement
+    same = theirs.repeats(ours) if ours.failing and theirs.failing else ours.fact == theirs.fact
+    return same and _steady(first.variant, again.expected, first.expected)
 
 
 def _steady(variant: Variant, one: Outcome, other: Outcome) -> bool:
     return one.status == other.status and (one.status != "ran" or judge(variant, one, other).verdict != "differs")
 
 
-def _decide(trial: Trial, rounds: list[Round], by: str) -> bool:
-    """Returns whether only the first worker was wrong."""
-    first, trial.expected = trial.judgement.outcome, rounds[0][0]
-    judgements = [judgement for _, judgement in rounds]
-    if not all(_steady(trial.variant, expected, trial.expected) for expected, _ in rounds):
-        reason = f"nothing to compare with: {by} differs from itself"
-        trial.expected = Outcome("unsupported", detail=reason)
-        judgements = [judge(trial.variant, judgement.outcome, trial.expected, by) for judgement in judgements]
-    trial.judgement = consensus(judgements)
-    return trial.judgement.verdict == "match" and judge(trial.variant, first, trial.expected, by).failing
+def _decided(first: Trial, rounds: list[Trial], reference: Lane, by: str) -> Trial:
+    if len(rounds) == 1:
+        return rounds[0]
+    variant = first.variant
+    # A reference that died once has given no other answer.
+    answers = [each.expected for each in (*rounds, first) if each.expected.status not in ("crash", "timeout")]
+    expected = answers[0] if answers else first.expected
+    if not _steady(variant, expected, answers[-1] if answers else expected):
+        answers[-1:] = (_answers([variant], reference, None)[0] for _ in range(MORE_ANSWERS))
+    if not all(_steady(variant, answer, expected) for answer in answers):
+        expected = VARIES
+    fresh = [outcome for each in rounds for outcome in each.outcomes]
+    # A kill comes from outside, such as for want of memory.
+    earlier = [outcome for outcome in first.outcomes if (outcome.status, outcome.detail) != ("crash", "SIGKILL")]
+    judgement = consensus([judge(variant, outcome, expected, by) for outcome in (*fresh, *earlier)])
+    only_first = judgement.failing and not judge_repeats(variant, fresh, expected, by).failing
+    return structs.replace(first, expected=expected, judgement=judgement, passes_fresh=only_first)

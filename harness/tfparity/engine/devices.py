@@ -1,40 +1,36 @@
-"""Holds a target against its twin: the same install on the CPU."""
-
-from collections.abc import Sequence
+"""Holds a target on another device against the same install on the CPU."""
 
 from msgspec import structs
 
 from tfparity.engine.trials import Trial
+from tfparity.judge.showing import words
 from tfparity.judge.verdict import Judgement, judge
+from tfparity.results.records import Layer, TargetInfo
+
+_LABELS_SHOWN = 4
 
 
-def across_devices(trial: Trial, twin: Trial, twin_id: str) -> Judgement | None:
-    """How a trial that passed on its own device differs from its twin, if it does."""
-    ours, theirs = trial.judgement.outcome, twin.judgement.outcome
-    if trial.judgement.verdict != "match" or not trial.variant.stable:
-        return None
-    if twin.judgement.failing:
-        message = f"it passes here, while on {twin_id} {twin.judgement.message}"
-        return structs.replace(trial.judgement, verdict="differs", expected=twin.judgement.observed, message=message)
+def against_cpu(trial: Trial, on_cpu: Trial, target: TargetInfo, cpu: TargetInfo) -> Trial:
+    ours, theirs = trial.judgement, on_cpu.judgement
+    layer: Layer = "device" if target.core == cpu.core else "unknown"
+    cores = f", whose core is {cpu.core} and not {target.core}" * (target.core != cpu.core)
+    if ours.failing and theirs.verdict == "match":
+        return structs.replace(trial, layer=layer, evidence=f"it passes on {cpu.id}{cores}")
+    if ours.verdict != "match" or not trial.variant.stable:
+        return trial
+    if theirs.failing and theirs.verdict != "flaky" and not trial.variant.undefined:
+        message = f"{_what_came(theirs)} on {cpu.id}{cores}, but {_what_came(ours)} on {target.id}"
+        return structs.replace(trial, judgement=structs.replace(ours, message=message), joins=cpu.id)
     # GPU kernels skip some checks of their input on purpose, so only values are compared.
-    if twin.judgement.verdict != "match" or ours.failure or theirs.failure:
-        return None
-    judgement = judge(trial.variant, ours, theirs, twin_id)
-    return judgement if judgement.failing else None
+    if theirs.verdict != "match" or ours.outcome.failure or theirs.outcome.failure:
+        return trial
+    across = judge(trial.variant, ours.outcome, theirs.outcome, cpu.id)
+    if not across.failing:
+        return trial
+    evidence = f"it agrees with the reference here, but not with {cpu.id}{cores}"
+    return structs.replace(trial, expected=theirs.outcome, judgement=across, layer=layer, evidence=evidence)
 
 
-def hold_against_twin(trials: Sequence[Trial], twins: Sequence[Trial], twin_id: str) -> list[Trial]:
-    """Marks what the twin's results show, and returns the trials that now fail for their device alone."""
-    split = []
-    for trial, twin in zip(trials, twins, strict=True):
-        if trial.judgement.failing and twin.judgement.verdict == "match":
-            trial.layer, trial.evidence = "device", f"it passes on {twin_id}"
-        elif judgement := across_devices(trial, twin, twin_id):
-            trial.judgement = judgement
-            if twin.judgement.failing:
-                trial.joins = twin_id
-            else:
-                trial.expected = twin.judgement.outcome
-                trial.layer, trial.evidence = "device", f"it agrees with the reference here, but not with {twin_id}"
-                split.append(trial)
-    return split
+def _what_came(judgement: Judgement) -> str:
+    shown = [(label, seen) for label, seen in judgement.observed.items() if not label.endswith(".count")]
+    return ", then ".join(f"{label} {words(seen)[:80]}" for label, seen in shown[-_LABELS_SHOWN:])

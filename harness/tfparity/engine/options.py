@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfparity.bindings import NAMES, REFERENCE
 from tfparity.errors import UsageError
 from tfparity.target import DEVICES
 
@@ -12,7 +13,7 @@ SUITES = ("seeds", "tensors", "ops", "api", "gradients", "lifetime", "models")
 MAX_JOBS = 256
 
 HELP = {
-    "binding": "python, java or dotnet, with an optional @VERSION or @PATH. Repeatable; the default is all three.",
+    "binding": f"{', '.join(NAMES)}, with an optional @VERSION or @PATH. Repeatable; the default is all of them.",
     "device": "The device to run on. Repeatable; the default is cpu.",
     "suite": f"{', '.join(SUITES)} or all, the default. Repeatable.",
     "out": "The result folder. Only files that tfparity wrote there are replaced.",
@@ -26,6 +27,8 @@ HELP = {
     "shard": "Run only part I of N, counting from 1; `tfparity report` merges the parts.",
     "scheduler": "Run the workers on this Dask cluster.",
     "no-reproducers": "Do not write and verify reproducers.",
+    "keep-going": "Skip nothing, even when an own build is badly broken.",
+    "x": "Stop at the first case that fails the run.",
 }
 
 
@@ -35,7 +38,7 @@ class Options(Struct, frozen=True):
     suites: tuple[str, ...] = ()
     out: Path = DEFAULT_OUT
     keyword: str = ""
-    reference: str = "python"
+    reference: str = REFERENCE.name
     known: Path | None = None
     no_known: bool = False
     cases: tuple[Path, ...] = ()
@@ -45,8 +48,10 @@ class Options(Struct, frozen=True):
     shard: str | None = None
     scheduler: str | None = None
     reproducers: bool = True
+    keep_going: bool = False
+    exit_first: bool = False
     any_difference_fails: bool = False
-    """Even one that comes from the core's version, as for a user's own model."""
+    """For a user's own model, where the closing line speaks of that."""
 
     def __post_init__(self) -> None:
         for device in set(self.devices) - set(DEVICES):
@@ -55,6 +60,8 @@ class Options(Struct, frozen=True):
             raise UsageError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)} or all")
         if self.known and self.no_known:
             raise UsageError("--known and --no-known contradict each other")
+        if self.keep_going and self.exit_first:
+            raise UsageError("-x and --keep-going contradict each other")
         if self.docker and self.scheduler:
             raise UsageError("--docker and --scheduler cannot be combined; run the Dask workers in the images instead")
         if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:

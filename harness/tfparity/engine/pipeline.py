@@ -2,16 +2,21 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, wait
 
 from msgspec import Struct
 
 from tfparity.cases.records import Case, Variant
+from tfparity.engine.patience import Patience
+from tfparity.engine.selection import concerns
 from tfparity.engine.targets import LiveTarget, Targets
-from tfparity.engine.trials import Trial, by_variant, handed_over, repeated
-from tfparity.judge.verdict import judge_repeats
+from tfparity.engine.trials import Trial, by_variant, handed_over
+from tfparity.execution.reference import names_a_path
+from tfparity.judge.verdict import SKIPPED, judge_repeats
+from tfparity.known.baseline import Baseline
 from tfparity.program import Outcome, encode
+from tfparity.results.records import Fact
 
 CHUNK = 200
 CHUNKS_AHEAD = 48
@@ -28,31 +33,44 @@ class Chunk(Struct, frozen=True):
     trials: list[tuple[LiveTarget, list[Trial]]]
 
 
+class _Batch(Struct):
+    """What one target was given."""
+
+    live: LiveTarget
+    indices: list[int]
+    """For each program, its variant's place in the chunk."""
+    future: Future[list[Outcome]]
+    outcomes: list[Outcome] | None = None
+
+    def finished(self) -> list[Outcome] | None:
+        if self.outcomes is None and self.future.done() and len(self.future.result()) == len(self.indices):
+            return self.future.result()
+        return self.outcomes
+
+
 class _Sent(Struct):
     case: Case
     last: bool
     size: int
     variants: list[Variant]
-    running: list[tuple[LiveTarget, list[int], Future[list[Outcome]]]]
+    batches: list[_Batch]
     expected: dict[str, tuple[list[int], Callable[[], list[Outcome]]]] | None = None
     """By device: which variants the reference was given, and what waits for their outcomes."""
 
 
-def stream(cases: Iterable[Case], targets: Targets) -> Iterator[Chunk]:
+def stream(
+    cases: Iterable[Case], targets: Targets, patience: Patience, baselines: Mapping[str, Baseline]
+) -> Iterator[Chunk]:
     ahead: deque[_Sent] = deque()
-    for case in cases:
-        started = [live for live in targets.live if _concerns(case.bindings, live)]
+    for case in itertools.takewhile(lambda _: patience.seconds_left() != 0, cases):
+        started = [live for live in targets.live if concerns(case.bindings, live.target.binding)]
         for variants, size, last in _chunks(case.variants(targets) if started else ()):
-            ahead.append(_send(case, variants, size, last, started))
+            ahead.append(_Sent(case, last, size, variants, [_send(case, variants, one, patience) for one in started]))
             _catch_up(ahead)
             while len(ahead) > CHUNKS_AHEAD or sum(sent.size for sent in ahead) > BYTES_AHEAD:
-                yield _receive(ahead)
+                yield _receive(ahead, patience, baselines)
     while ahead:
-        yield _receive(ahead)
-
-
-def _concerns(bindings: tuple[str, ...], live: LiveTarget) -> bool:
-    return not bindings or live.target.binding in (*bindings, "python")
+        yield _receive(ahead, patience, baselines)
 
 
 def _chunks(variants: Iterable[Variant]) -> Iterator[tuple[list[Variant], int, bool]]:
@@ -67,48 +85,66 @@ def _chunks(variants: Iterable[Variant]) -> Iterator[tuple[list[Variant], int, b
     yield chunk, size, True
 
 
-def _send(case: Case, variants: list[Variant], size: int, last: bool, started: list[LiveTarget]) -> _Sent:
-    chosen = [
-        (live, [i for i, variant in enumerate(variants) if _concerns(variant.bindings, live)]) for live in started
-    ]
-    running = [(live, ix, live.lane.submit(repeated([variants[i] for i in ix]), case.id)) for live, ix in chosen]
-    return _Sent(case, last, size, variants, running)
+def _send(case: Case, variants: list[Variant], live: LiveTarget, patience: Patience) -> _Batch:
+    about = (index for index, variant in enumerate(variants) if concerns(variant.bindings, live.target.binding))
+    indices = [index for index in about for _ in range(variants[index].repeats)]
+    return _Batch(live, indices, live.lane.submit([variants[i].program for i in indices], case.id, patience.limited))
 
 
 def _catch_up(ahead: Iterable[_Sent]) -> None:
     """Many variants of an op are unsupported, so there the reference follows the targets, and is spared those."""
     for sent in ahead:
-        if sent.expected is None and (not sent.case.op or all(future.done() for _, _, future in sent.running)):
+        if sent.expected is None and (not sent.case.op or all(one.finished() is not None for one in sent.batches)):
             sent.expected = {}
-            for device, reference in {live.target.device: live.reference for live, _, _ in sent.running}.items():
+            for device, reference in {one.live.target.device: one.live.reference for one in sent.batches}.items():
                 indices = sorted(set(_worth_asking(sent, device)))
                 variants = [sent.variants[index] for index in indices]
-                wait = reference.submit([v.program for v in variants], [v.stable for v in variants], sent.case.id)
-                sent.expected[device] = indices, wait
+                lasting = [v.stable and not (sent.case.from_user and names_a_path(v.program)) for v in variants]
+                sent.expected[device] = indices, reference.submit([v.program for v in variants], lasting, sent.case.id)
 
 
 def _worth_asking(sent: _Sent, device: str) -> Iterator[int]:
-    for live, indices, future in sent.running:
-        if live.target.device != device:
-            continue
-        if sent.case.op:
-            runs = (index for index in indices for _ in range(sent.variants[index].repeats))
-            yield from itertools.compress(runs, (outcome.status != "unsupported" for outcome in future.result()))
+    for batch in (batch for batch in sent.batches if batch.live.target.device == device):
+        if sent.case.op and not sent.case.from_user:
+            yield from itertools.compress(batch.indices, (o.status != "unsupported" for o in batch.finished() or ()))
         else:
-            yield from indices
+            yield from batch.indices
 
 
-def _receive(ahead: deque[_Sent]) -> Chunk:
-    observed = [future.result() for _, _, future in ahead[0].running]
+def _wait(sent: _Sent, batch: _Batch, patience: Patience, known: Baseline) -> list[Outcome]:
+    """An impatient lane stops at a hang, so that we can tell whether the rest is worth waiting for."""
+    outcomes, future = list[Outcome](), batch.future
+    while wait([future], patience.seconds_left()).done:
+        for index, outcome in zip(batch.indices[len(outcomes) :], future.result(), strict=False):
+            outcomes.append(outcome)
+            if outcome.status in ("crash", "timeout"):
+                variant = sent.variants[index]
+                fact = Fact(outcome.status, undefined=known.target.binding in variant.undefined, symptom=outcome.status)
+                if known.of(sent.case.id).against(variant.name, fact)[0] != "same":
+                    patience.died(outcome.status)
+        if not (rest := batch.indices[len(outcomes) :]):
+            break
+        future = batch.live.lane.submit([sent.variants[index].program for index in rest], sent.case.id, True)
+    return outcomes + [SKIPPED] * (len(batch.indices) - len(outcomes))
+
+
+def _receive(ahead: deque[_Sent], patience: Patience, baselines: Mapping[str, Baseline]) -> Chunk:
+    sent = ahead[0]
+    for batch in sent.batches:
+        batch.outcomes = _wait(sent, batch, patience, baselines[batch.live.target.id])
     _catch_up(ahead)
-    sent = ahead.popleft()
+    ahead.popleft()
     assert sent.expected is not None
-    expected = {device: dict(zip(ix, wait(), strict=True)) for device, (ix, wait) in sent.expected.items()}
-    trials = []
-    for (live, indices, _), outcomes in zip(sent.running, observed, strict=True):
-        variants, by, ask = [sent.variants[index] for index in indices], live.by, live.reference.ask
-        answers = expected[live.target.device]
-        wanted = [handed_over(sent.variants[index], answers.get(index, _NOT_ASKED), ask) for index in indices]
-        sides = zip(variants, by_variant(variants, outcomes, ask), wanted, strict=True)
-        trials.append((live, [Trial(v, theirs, judge_repeats(v, ours, theirs, by)) for v, ours, theirs in sides]))
-    return Chunk(sent.case, sent.last, trials)
+    any_ran = any(outcome is not SKIPPED for batch in sent.batches for outcome in batch.outcomes or ())
+    expected = {
+        device: dict(zip(ix, answers(), strict=True)) for device, (ix, answers) in sent.expected.items() if any_ran
+    }
+    return Chunk(sent.case, sent.last, [(one.live, _tried(sent, one, expected)) for one in sent.batches])
+
+
+def _tried(sent: _Sent, batch: _Batch, expected: dict[str, dict[int, Outcome]]) -> list[Trial]:
+    indices, by, ask = list(dict.fromkeys(batch.indices)), batch.live.by, batch.live.reference.ask
+    variants, answers = [sent.variants[index] for index in indices], expected.get(batch.live.target.device, {})
+    wanted = [handed_over(sent.variants[index], answers.get(index, _NOT_ASKED), ask) for index in indices]
+    sides = zip(variants, by_variant(variants, batch.outcomes or (), ask), wanted, strict=True)
+    return [Trial(variant, theirs, judge_repeats(variant, ours, theirs, by), ours) for variant, ours, theirs in sides]

@@ -1,78 +1,91 @@
-"""Turns a settled trial into a stored result, held against what is known."""
+"""Turns a trial into a stored result. The change against the snapshot decides if it fails; the rest only labels it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases.records import Case
 from tfparity.engine.trials import Trial
 from tfparity.judge.causes import Cause, cause_of
+from tfparity.judge.delta import NOTHING, Change
 from tfparity.judge.showing import side_by_side, signature
-from tfparity.judge.symptoms import same_symptom
-from tfparity.judge.verdict import ERROR, Judgement
-from tfparity.known.baseline import KnownCase
-from tfparity.known.file import Entry
+from tfparity.judge.verdict import Judgement
+from tfparity.known.baseline import Baseline, Held
+from tfparity.known.snapshot import Row
 from tfparity.program import Array, Seen
-from tfparity.results.records import Result
-from tfparity.target import Target
-
-_PROJECTS = {"tensorflow/java": "java", "SciSharp/": "dotnet", "tensorflow/tensorflow": "python"}
+from tfparity.results.records import ERROR, Fact, Result
 
 
-def known_entry(trial: Trial, known: KnownCase | None) -> Entry | None:
-    """The entry that covers this failing trial, symptom and all."""
-    entry, symptom = (known and known.results.get(trial.variant.name)) or (None, "")
-    return entry if entry and (entry.flaky or same_symptom(symptom, trial.judgement.symptom)) else None
+def fact_on(trial: Trial, binding: str) -> Fact:
+    fact = trial.judgement.fact
+    if binding in trial.variant.undefined and (fact.failing or fact.passing):
+        return Fact(fact.kind, undefined=True, symptom=fact.symptom)
+    return fact
 
 
-def result_of(case: Case, trial: Trial, target: Target, known: KnownCase | None, strict: bool) -> Result:
-    variant, judgement = trial.variant, trial.judgement
+def change_of(case: Case, trial: Trial, known: Baseline) -> tuple[Change, Row]:
+    return known.of(case.id).against(trial.variant.name, fact_on(trial, known.target.binding))
+
+
+def result_of(case: Case, trial: Trial, known: Baseline) -> Result:
+    variant, judgement, fact = trial.variant, trial.judgement, fact_on(trial, known.target.binding)
     in_full = judgement.failing or variant.invariants or variant.remark
     observed, expected = (
-        side_by_side(judgement.observed, judgement.expected, variant.tolerance)
+        side_by_side(variant, judgement.observed, judgement.expected)
         if in_full
         else (_short(judgement.observed), _short(judgement.expected))
     )
     result = Result(
-        f"{case.id}/{variant.name}" if variant.name else case.id,
+        _id(case, variant.name),
         case.suite,
-        target.id,
+        known.target.id,
         judgement.verdict,
         observed,
         expected,
         variant.name,
         case.op,
         "; ".join(filter(None, (judgement.message, variant.remark))),
+        recorded=fact if fact.failing or fact.undefined or fact.kind != judgement.verdict else None,
     )
-    listed = known.results.get(variant.name) if known else None
-    if judgement.failing:
-        return _failing(result, case, trial, target, listed[0] if listed else None, known_entry(trial, known), strict)
     if judgement.verdict == "harness-error":
         return structs.replace(result, fails=True, log=judgement.outcome.log)
-    if listed and not listed[0].flaky:
-        message = f"known as `{listed[1]}`, but now {'it passes' if result.verdict == 'match' else 'unsupported'}"
-        gone = structs.replace(result, message=message, standing="gone", fails=listed[0].layer != "core-version")
-        return _filed(gone, listed[0])
-    return result
+    held = known.of(case.id)
+    found, row = held.against(variant.name, fact)
+    fails = known.fails(found, held)
+    if judgement.failing:
+        result = _failing(result, case, trial, known)
+    if found == "fixed" and not (known.borrowed(held) and fact.passing):
+        message = f"it was `{row.fact.symptom}`, and now " + (f"only {result.message}" if fact.failing else "it passes")
+        return _filed(structs.replace(result, message=message, standing="gone", fails=fails), row, known)
+    if found == "lost" and fails:
+        return _lost(result, case, known, held)
+    if not judgement.failing:
+        return result
+    if found == "same":
+        return _filed(structs.replace(result, standing="known"), row, known)
+    result = structs.replace(result, standing="changed" if found == "changed" else "new", fails=fails)
+    return _labelled(result, row.finding or result.finding or "", known)
 
 
-def with_losses(case: Case, results: Sequence[Result], target: Target, known: KnownCase | None) -> Sequence[Result]:
-    """Marks a case's unsupported results when the known findings say that more of it was compared before."""
-    if known is None or known.counts is None:
-        return results
-    unsupported = sum(result.verdict == "unsupported" for result in results)
-    (compared_before, unsupported_before), compared = known.counts, len(results) - unsupported
-    if compared >= compared_before or unsupported <= unsupported_before:
-        return results
-    cause = Cause(f"lost-{case.id}", f"{case.id} is no longer compared")
-    evidence = f"{compared} variants are compared now, and {compared_before} were on {known.version}"
-    loss = {"finding": cause.finding(target.binding), "title": cause.title, "evidence": evidence, "layer": "unknown"}
-    return [
-        structs.replace(result, standing="lost", fails=True, **loss)
-        if result.verdict == "unsupported" and not result.finding
-        else result
-        for result in results
-    ]
+def missing(case: Case, results: Sequence[Result], known: Baseline) -> Iterator[Result]:
+    """A result for each variant that was compared before, and that the case no longer has."""
+    held, present = known.of(case.id), {result.variant for result in results}
+    if not known.fails("lost", held):
+        return
+    gone = {name: "the case no longer has this variant" for name in held.variants if name not in present}
+    gone = {name: why for name, why in gone.items() if held.against(name, NOTHING)[0] == "lost"}
+    compared = sum(result.fact.kind != "unsupported" for result in results)
+    if compared < (before := min((record.count for record in held.records), default=0)):
+        gone["(missing)"] = f"{compared:,} variants are compared now, and {before:,} were before"
+    for name, why in gone.items():
+        result = Result(_id(case, name), case.suite, known.target.id, "unsupported", "", "", name, case.op, why)
+        yield _lost(result, case, known, held)
+
+
+def joined(result: Result, on_cpu: Result) -> Result:
+    filing = {name: getattr(on_cpu, name) for name in ("finding", "title", "upstream", "layer", "standing")}
+    return structs.replace(result, verdict="differs", joins=on_cpu.target, **filing)
 
 
 def has_values(judgement: Judgement) -> bool:
@@ -81,40 +94,56 @@ def has_values(judgement: Judgement) -> bool:
     return all(ERROR not in side and any(type(seen) is Array for seen in side.values()) for side in sides)
 
 
+def _id(case: Case, variant: str) -> str:
+    return f"{case.id}/{variant}" if variant else case.id
+
+
 def _short(seen: dict[str, Seen]) -> str:
     if ERROR in seen:
         return "error"
     return next((signature(value) for value in seen.values() if type(value) is Array), "ok" if seen else "")
 
 
-def _failing(
-    result: Result, case: Case, trial: Trial, target: Target, listed: Entry | None, covering: Entry | None, strict: bool
-) -> Result:
-    cause = cause_of(case, trial.variant, trial.judgement, target.binding)
-    project = next((binding for prefix, binding in _PROJECTS.items() if case.upstream.startswith(prefix)), None)
-    result = structs.replace(
-        result,
-        symptom=trial.judgement.symptom,
-        finding=cause.finding(target.binding),
-        title=cause.title,
-        upstream=case.upstream if project in (target.binding, None) else "",
-        layer=trial.layer or "unknown",
-        evidence=trial.evidence,
-        standing="known" if covering else "changed" if listed else "new",
-        fails=not covering and (strict or trial.layer != "core-version"),
-        log=trial.judgement.outcome.log,
-    )
-    if covering:
-        return _filed(result, covering)
-    return structs.replace(result, finding=listed.id, title=listed.title or result.title) if listed else result
-
-
-def _filed(result: Result, entry: Entry) -> Result:
+def _failing(result: Result, case: Case, trial: Trial, known: Baseline) -> Result:
+    binding = known.target.binding
+    cause = cause_of(case, trial.variant, trial.judgement, binding)
+    project = next((one.name for one in BINDINGS.values() if case.upstream.startswith(one.repository)), None)
     return structs.replace(
         result,
-        finding=entry.id,
-        title=entry.title or result.title or entry.id,
-        upstream=entry.upstream or result.upstream,
-        layer=entry.layer,
-        evidence="; ".join(filter(None, (entry.evidence, entry.note))),
+        symptom=trial.judgement.symptom,
+        finding=cause.finding(binding),
+        title=cause.title,
+        upstream=case.upstream if project in (binding, None) else "",
+        layer=trial.layer or "unknown",
+        evidence=trial.evidence,
+        log=trial.judgement.outcome.log,
     )
+
+
+def _lost(result: Result, case: Case, known: Baseline, held: Held) -> Result:
+    cause = Cause(f"lost-{case.id}", f"{case.id} is no longer compared")
+    return structs.replace(
+        result,
+        message=result.message or "both sides refuse it now, where values were compared",
+        finding=cause.finding(known.target.binding),
+        title=cause.title,
+        layer="unknown",
+        evidence=f"it was compared on {held.records[0].header.version}",
+        standing="lost",
+        fails=True,
+    )
+
+
+def _filed(result: Result, row: Row, known: Baseline) -> Result:
+    """Under the finding that the snapshot names, with what was worked out then and what people have added."""
+    result = _labelled(result, row.finding or result.finding or "", known)
+    entry = known.entries.get(result.finding or "")
+    evidence = "; ".join(filter(None, (row.evidence, entry.note if entry else "")))
+    return structs.replace(result, layer=(entry and entry.layer) or row.layer or result.layer, evidence=evidence)
+
+
+def _labelled(result: Result, name: str, known: Baseline) -> Result:
+    if not (entry := known.entries.get(name)):
+        return structs.replace(result, finding=name, title=result.title or name)
+    title, upstream = entry.title or result.title or name, entry.upstream or result.upstream
+    return structs.replace(result, finding=entry.id, title=title, upstream=upstream)

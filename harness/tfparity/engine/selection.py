@@ -12,6 +12,7 @@ from typing import Any
 
 from msgspec import structs
 
+from tfparity.bindings import BINDINGS, REFERENCE
 from tfparity.cases.records import Case, Context
 from tfparity.errors import TfparityError, UsageError
 from tfparity.program import OBSERVING, Program, steps_of
@@ -35,23 +36,29 @@ def file_cases(path: Path, context: Context) -> list[Case]:
         cases = list(_cases_in(runpy.run_path(str(path)), context))
         # Building each variant once makes a slip in the file stop the run before it replaces any result.
         for case in cases:
-            if not all(_observes(variant.program) for variant in case.variants(context)):
+            built = [(variant.name, _observes(variant.program)) for variant in case.variants(context)]
+            if not built or not all(observes for _, observes in built):
                 raise UsageError(f"the case {case.name} in {path} observes nothing; call t.observe or t.expect_equal")
+            if (twice := Counter(name for name, _ in built).most_common(1)[0])[1] > 1:
+                raise UsageError(f"the case {case.name} in {path} has two variants named {twice[0]!r}")
     except (Exception, SystemExit) as error:
         raise _broken(path, error) from error
     if not cases:
         raise UsageError(f"{path} defines no case; mark a function with @case from tfparity.cases")
-    return [structs.replace(case, suite=path.stem) for case in cases]
+    return [structs.replace(case, suite=path.stem, from_user=True) for case in cases]
 
 
 def narrowed(cases: Sequence[Case], keyword: str, bindings: Iterable[str]) -> list[Case]:
-    """Python is the yardstick of every case, so no case is about other bindings only when it is a target."""
     for name, count in Counter(case.id for case in cases).most_common(1):
         if count > 1:
             raise UsageError(f"two cases have the id {name}")
     asked, matches = set(bindings), _matcher(keyword)
-    relevant = (case for case in cases if not case.bindings or "python" in asked or asked & set(case.bindings))
-    return [case for case in relevant if matches(case.id)]
+    return [case for case in cases if any(concerns(case.bindings, name) for name in asked) and matches(case.id)]
+
+
+def concerns(bindings: tuple[str, ...], binding: str) -> bool:
+    """The reference is the yardstick of every case. One that misspells a binding must run, to be told so."""
+    return not bindings or binding in (*bindings, REFERENCE.name) or not BINDINGS.keys() >= set(bindings)
 
 
 def _observes(program: Program) -> bool:

@@ -5,14 +5,14 @@ import datetime
 import hashlib
 import platform
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from msgspec import structs
 
 from tfparity import VERSION
-from tfparity.engine.options import Options
-from tfparity.errors import UsageError
+from tfparity.engine.options import SUITES, Options
+from tfparity.errors import SetupError, UsageError
 from tfparity.provision.install import require_machine
 from tfparity.results.records import FORMAT, NotRun, Result, Run
 from tfparity.results.tally import Tally
@@ -20,8 +20,8 @@ from tfparity.results.tally import Tally
 # NumPy and the suites are imported only once the workers are starting, and while they do.
 if TYPE_CHECKING:
     from tfparity.cases.records import Case
-    from tfparity.engine.settling import Settler
-    from tfparity.known.file import KnownFile
+    from tfparity.engine.stages import Stages
+    from tfparity.known.loading import Known
 
 
 class Session:
@@ -35,10 +35,12 @@ class Session:
         self._began = time.monotonic()
         self._closing = contextlib.ExitStack()
         self._closing.callback(self.targets.close)
-        self._known: list[KnownFile] = []
-        self._settler: Settler | None = None
+        self.known: list[Known] = []
+        self._stages: Stages | None = None
+        self._selected: list[Case] = []
         self._selection = ""
         self._left = 0
+        self._ended = False
 
     def __enter__(self) -> Self:
         return self
@@ -49,15 +51,16 @@ class Session:
     @property
     def began(self) -> bool:
         """Whether there is anything for `finish` to finish."""
-        return self._settler is not None
+        return self._stages is not None
 
     def open(self) -> None:
         """Checks the user's files, and starts the workers in the background. Listing cases does not need it."""
-        from tfparity.known.baseline import load_files
+        from tfparity.known.loading import load_all
         from tfparity.results.folder import ResultFolder
 
         if not self.options.no_known:
-            self._known = load_files(self.options.known, self.options.chosen_suites())
+            specs = *self.targets.specs, self.targets.reference_spec
+            self.known = load_all(self.options.known, (spec.binding for spec in specs))
         self.folder = self._closing.enter_context(contextlib.closing(ResultFolder(self.options.out)))
         self.targets.start()
 
@@ -73,72 +76,82 @@ class Session:
         asked = [*sorted(map(str, self.targets.specs)), *sorted(options.devices), str(self.targets.reference_spec)]
         self._selection = hashlib.sha256("\n".join(asked + [case.id for case in cases]).encode()).hexdigest()[:16]
         index, count = options.part() or (1, 1)
-        return cases[index - 1 :: count]
+        self._ids, self._selected = {case.id for case in built_in + own}, cases[index - 1 :: count]
+        return self._selected
 
     def run(self, cases: Sequence["Case"]) -> Iterator[tuple["Case", list[Result]]]:
         """Replaces the earlier results now; then yields each case's final results, in order, once they are stored."""
+        return self._stored(self.judged(cases))
+
+    def judged(self, cases: Sequence["Case"]) -> Iterator[tuple["Case", list[Result]]]:
+        """As `run`, for a caller that adds to the results before it has them stored."""
+        from tfparity.engine.patience import Patience
         from tfparity.engine.pipeline import stream
-        from tfparity.engine.settling import Settler
-        from tfparity.engine.targets import describe
+        from tfparity.engine.stages import Stages
 
         self.targets.wait()
         self.targets.widen(len(cases))
-        started = self.targets.live
+        options, started = self.options, self.targets.live
+        if not started and self.folder.has_results:
+            reasons = "".join(f"\n{entry.target}: {entry.reason}" for entry in self.targets.not_run)
+            raise SetupError(f"no target started, so the earlier results in {options.out} are kept.{reasons}")
         self._record = Run(
             FORMAT,
             VERSION,
             datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
             f"{platform.system()} {platform.machine()}, {' '.join(platform.libc_ver())}",
-            tuple(describe(live.target, live.about) for live in started),
+            tuple(live.info for live in started),
             tuple(self.targets.not_run),
-            reference=describe(started[0].reference.lane.target, started[0].reference_about) if started else None,
+            reference=started[0].reference_info if started else None,
             selection=self._selection,
-            shard=self.options.part(),
+            shard=options.part(),
         )
         self.folder.clear()
         self.folder.append([])
         self.folder.write_run(self._record)
-        self._settler = Settler(self.targets, self._known, self.options.any_difference_fails)
+        survey = options.keep_going or options.no_known
+        self._patience = Patience(options.exit_first or (not survey and any(live.info.own_build for live in started)))
+        stages = self._stages = Stages(self.targets, self.known, self._patience)
+        cases = [*cases, *self._vanished(cases, stages)]
         self._left = len(cases)
-        return self._stored(self._settler.settle(stream(cases, self.targets)))
+        return self._counted(stages.results(stream(cases, self.targets, self._patience, stages.baselines)))
 
-    def revise(self, results: Iterable[Result]) -> None:
-        """Puts these in the place of all the results so far."""
-        from tfparity.results.folder import RESULTS, encode_results
-
-        self.tally = Tally()
-        with self.folder.replacing(RESULTS) as file:
-            for result in results:
-                self.tally.add(result)
-                file.write(encode_results([result]))
+    def store(self, results: Sequence[Result]) -> None:
+        self.folder.append(results)
+        for result in results:
+            self.tally.add(result)
 
     def finish(self, not_run: Sequence[NotRun] = (), notes: Sequence[str] = ()) -> Run:
         """Writes reproducers and reports. After an interruption it writes what there is, marked as partial."""
-        from tfparity.engine.exhibits import with_reproducers, withdrawn
+        from tfparity.engine.examples import with_reproducers, withdrawn
         from tfparity.reports.render import render
         from tfparity.results.folder import read_results
 
-        assert self._settler is not None
-        complete = self._left == 0
-        coverage = tuple(self._settler.ledger.coverage(self.targets)) if complete else ()
+        stages, references = self._stages, self.targets.references.values()
+        assert stages is not None
+        complete, whole = self._ended, not (self._left or stages.skipped)
+        coverage = tuple(stages.ledger.coverage(self.targets)) if whole else ()
         wanted = self.tally.findings() if complete and self.options.reproducers else ()
         try:
-            made = self._settler.exhibits.reproduce(wanted)
+            made = stages.examples.reproduce(self._patience.to_reproduce(wanted, self.tally.failed))
         except KeyboardInterrupt:
             made, complete = {}, False
-        if any(reproduction.contradicted for reproduction in made.values()):
-            self.revise(withdrawn(stored, made) for stored in read_results(self.folder.path))
-        idle = self._idle() if complete and not self.options.shard else ()
-        not_run = (*not_run, *self._record.not_run, *idle)
+        record = structs.replace(self._record, withdrawn=withdrawn(wanted, made))
+        if record.withdrawn:
+            self.tally = Tally(read_results(self.folder.path, record))
+        idle = self._idle() if whole and not self.options.shard else ()
+        not_run = (*not_run, *record.not_run, *stages.unanswered(), *idle)
         run = structs.replace(
-            self._record,
+            record,
             not_run=not_run,
             findings=with_reproducers(self.tally.findings(), made, self.folder),
             coverage=coverage,
             counts=self.tally.counts(),
-            notes=(*self._settler.notes, *notes),
-            reference_cached=sum(reference.cached for reference in self.targets.references.values()),
-            reference_live=sum(reference.live for reference in self.targets.references.values()),
+            refused=dict(self.tally.refused),
+            notes=(*stages.notes(), *{one.trouble: None for one in references if one.trouble}, *notes),
+            skipped=tuple(self._patience.skipped(self._left, stages.skipped)) if complete else (),
+            reference_cached=sum(reference.cached for reference in references),
+            reference_live=sum(reference.live for reference in references),
             seconds=round(time.monotonic() - self._began, 2),
             complete=complete,
             exit_status=self.tally.exit_status(not_run),
@@ -148,12 +161,30 @@ class Session:
         render(self.folder, run)
         return run
 
-    def _stored(self, settled: Iterator[tuple["Case", list[Result]]]) -> Iterator[tuple["Case", list[Result]]]:
-        for case, results in settled:
-            self.folder.append(results)
-            for result in results:
-                self.tally.add(result)
+    def _vanished(self, cases: Sequence["Case"], stages: "Stages") -> list["Case"]:
+        """The cases that a snapshot has and their suite no longer does, as cases with no variant."""
+        from tfparity.cases.records import Case
+
+        options = self.options
+        if options.keyword or len(cases) != len(self._selected) or (options.part() or (1, 1))[0] != 1:
+            return []
+        suites = {*options.chosen_suites(), *(path.stem for path in options.cases if path.stem not in SUITES)}
+        recorded = {case for live in self.targets.live for case in stages.baselines[live.target.id].cases}
+        names = (case.partition("/") for case in sorted(recorded - self._ids)) if self._selected else ()
+        return [Case(name, lambda _: (), suite=suite) for suite, _, name in names if suite in suites]
+
+    def _counted(self, judged: Iterator[tuple["Case", list[Result]]]) -> Iterator[tuple["Case", list[Result]]]:
+        for case, results in judged:
             self._left -= 1
+            self._ended = not self._left
+            yield case, results
+            if self.options.exit_first and any(result.fails for result in results):
+                break
+        self._ended = True
+
+    def _stored(self, judged: Iterator[tuple["Case", list[Result]]]) -> Iterator[tuple["Case", list[Result]]]:
+        for case, results in judged:
+            self.store(results)
             yield case, results
 
     def _idle(self) -> Iterator[NotRun]:

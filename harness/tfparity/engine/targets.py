@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec import Struct
 
-from tfparity.bindings import BINDINGS
+from tfparity.bindings import BINDINGS, OTHERS, REFERENCE
 from tfparity.engine.options import Options
 from tfparity.errors import SetupError
 from tfparity.execution.about import ABOUT, About, read_about, require_device
@@ -37,6 +37,14 @@ class LiveTarget(Struct, frozen=True):
         return self.lane.target
 
     @property
+    def info(self) -> TargetInfo:
+        return describe(self.target, self.about)
+
+    @property
+    def reference_info(self) -> TargetInfo:
+        return describe(self.reference.lane.target, self.reference_about)
+
+    @property
     def by(self) -> str:
         """What messages call the reference."""
         spec = self.reference.lane.target.install.spec
@@ -56,7 +64,7 @@ class Targets:
         self.not_run: list[NotRun] = []
         self.references: dict[tuple[Spec, str], Reference] = {}
         self._options = options
-        # The CPU goes first, so that a twin is judged before the targets that are held against it.
+        # The CPU goes first, so that it is judged before the targets that are held against it.
         self._devices = sorted(set(options.devices or ["cpu"]))
         self._closing = contextlib.ExitStack()
         self._starting: list[tuple[Lane, Future[list[Outcome]], Callable[[], list[Outcome]]]] = []
@@ -104,8 +112,10 @@ class Targets:
                 reference.correct(ABOUT, None)
                 raise
             self.live.append(LiveTarget(lane, about, reference, reference_about))
-        if not self._options.bindings and all(live.target.binding == "python" for live in self.live):
-            self.not_run.append(NotRun("java, dotnet", "neither could be set up, and Python alone compares nothing"))
+        if not self._options.bindings and all(live.target.binding == REFERENCE.name for live in self.live):
+            self.not_run.append(
+                NotRun(", ".join(OTHERS), "none could be set up, and the reference alone compares nothing")
+            )
 
     def widen(self, cases: int) -> None:
         default = min(cases // CASES_PER_WORKER, cores() // max(1, len(self.live)), MAX_DEFAULT_JOBS)
@@ -119,7 +129,7 @@ class Targets:
     def ask(self, program: Program, binding: str | None = None) -> Outcome:
         """The `Context` that suites see. Always on the CPU, so that the cases do not depend on the device."""
         if binding is None:
-            spec = self.reference_spec if self.reference_spec.binding == "python" else parse_spec("python")
+            spec = self.reference_spec if self.reference_spec.binding == REFERENCE.name else parse_spec(REFERENCE.name)
             return self._reference(spec, "cpu").ask(program)
         live = next((live for live in self.live if live.target.binding == binding), None)
         if live is None:
@@ -135,10 +145,10 @@ class Targets:
             self._witnesses[key] = self._opened(Target(target.install, target.device, about.library))
         return self._witnesses[key]
 
-    def twin(self, live: LiveTarget) -> LiveTarget | None:
-        """The same install on the CPU."""
-        twins = (s for s in self.live if s.target.install.spec == live.target.install.spec and s is not live)
-        return next((twin for twin in twins if twin.target.device == "cpu"), None)
+    def on_cpu(self, live: LiveTarget) -> LiveTarget | None:
+        """For a target on another device, the same install on the CPU."""
+        same = (one for one in self.live if one.target.install.spec == live.target.install.spec and one is not live)
+        return next((one for one in same if one.target.device == "cpu"), None)
 
     def close(self) -> None:
         self._closing.close()

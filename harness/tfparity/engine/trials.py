@@ -10,13 +10,18 @@ from tfparity.program import Outcome, Program
 from tfparity.results.records import Layer
 
 
-class Trial(Struct, gc=False):
+class Trial(Struct, frozen=True, gc=False):
     variant: Variant
     expected: Outcome
     judgement: Judgement
+    outcomes: Sequence[Outcome] = ()
+    """One for each of the variant's repeats."""
     layer: Layer | None = None
     evidence: str = ""
+    passes_fresh: bool = False
+    """It failed only in the worker that had run other cases before."""
     joins: str = ""
+    """The same install on the CPU, where this fails."""
 
 
 def repeated(variants: Sequence[Variant]) -> list[Program]:

@@ -62,8 +62,8 @@ class ClusterLane:
             cluster.run, cluster.code, uuid.uuid4().hex, target.install.spec, target.device, bool(target.library)
         )
 
-    def submit(self, programs: Sequence[Program], tag: str = "") -> Future[list[Outcome]]:
-        return self._send(remote.Job(self._name, list(programs), tag=tag))
+    def submit(self, programs: Sequence[Program], tag: str = "", impatient: bool = False) -> Future[list[Outcome]]:
+        return self._send(remote.Job(self._name, list(programs), tag, impatient))
 
     def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
         return self._send(remote.Job(self._name, list(programs), alone=True, record=record, key=key)).result()

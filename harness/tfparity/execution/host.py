@@ -99,6 +99,8 @@ class Host:
             except OSError as error:
                 log = self._folder / HOST_LOG
                 lines = log.read_text(errors="replace").strip().splitlines() if log.exists() else []
+                if self._ready:
+                    raise SetupError(f"the process that starts the workers of {self.target.id} was killed") from error
                 raise SetupError(f"{self.target.id} did not start: {lines[-1] if lines else error}") from error
 
     def close(self) -> None:

@@ -20,11 +20,12 @@ PROGRAMS_PER_WORKER = 20_000
 BYTES_PER_WORKER = 64 << 20
 _KEPT_APART = 3
 _BACKLOG = 2
+_FEW_CRASHES = 5
 _PATIENCE_SECONDS = 2.5
 _LOOK_AGAIN_SECONDS = 0.05
 
 History = list[tuple[str, list[Program]]]
-_Job = tuple[Sequence[Program], str, Future[list[Outcome]]]
+_Job = tuple[Sequence[Program], str, bool, Future[list[Outcome]]]
 
 _busy: set[Future[list[Outcome]]] = set()
 """The batches that the lanes of this process are running."""
@@ -34,11 +35,17 @@ def cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
+def _costly(outcomes: list[Outcome]) -> bool:
+    return bool(outcomes) and (
+        outcomes[-1].status == "timeout" or sum(outcome.status == "crash" for outcome in outcomes) >= _FEW_CRASHES
+    )
+
+
 class Lane(Protocol):
     target: Target
 
-    def submit(self, programs: Sequence[Program], tag: str = "") -> Future[list[Outcome]]:
-        """Queues them for a long-lived worker."""
+    def submit(self, programs: Sequence[Program], tag: str = "", impatient: bool = False) -> Future[list[Outcome]]:
+        """Queues them for a long-lived worker. If `impatient`, the outcomes end at a hang, or after a few crashes."""
 
     def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
         """Runs them now in a fresh worker, or in one that has run nothing but other programs with the same key."""
@@ -65,9 +72,9 @@ class LocalLane:
         self._closed = False
         self.widen(1)
 
-    def submit(self, programs: Sequence[Program], tag: str = "") -> Future[list[Outcome]]:
+    def submit(self, programs: Sequence[Program], tag: str = "", impatient: bool = False) -> Future[list[Outcome]]:
         future: Future[list[Outcome]] = Future()
-        self._queue.put((programs, tag, future))
+        self._queue.put((programs, tag, impatient, future))
         return future
 
     def alone(self, programs: Sequence[Program], record: bool = False, key: str | None = None) -> list[Outcome]:
@@ -111,10 +118,10 @@ class LocalLane:
         return self._host.worker()
 
     def _run(
-        self, programs: Sequence[Program], worker: Worker | None, record: bool = False
+        self, programs: Sequence[Program], worker: Worker | None, record: bool = False, impatient: bool = False
     ) -> tuple[list[Outcome], Worker | None]:
         outcomes: list[Outcome] = []
-        while (start := len(outcomes)) < len(programs):
+        while (start := len(outcomes)) < len(programs) and not (impatient and _costly(outcomes)):
             if programs[start].fresh:
                 own = self._worker()
                 outcomes += own.run([programs[start]], record)
@@ -142,7 +149,7 @@ class LocalLane:
     def _feed(self, history: list[tuple[str, bytes]], if_idle: bool) -> None:
         worker: Worker | None = None
         generation = count = size = 0
-        for programs, tag, future in self._jobs(if_idle):
+        for programs, tag, impatient, future in self._jobs(if_idle):
             if generation != self._generation or count > PROGRAMS_PER_WORKER or size > BYTES_PER_WORKER:
                 if worker:
                     worker.close()
@@ -150,13 +157,13 @@ class LocalLane:
                 generation, count, size = self._generation, 0, 0
             _busy.add(future)
             try:
-                outcomes, worker = self._run(programs, worker)
+                outcomes, worker = self._run(programs, worker, impatient=impatient)
             except Exception as error:
                 future.set_exception(error)
                 continue
             finally:
                 _busy.remove(future)
-            history.append((tag, encode(programs)))
+            history.append((tag, encode(programs[: len(outcomes)])))
             count, size = count + len(programs), size + len(history[-1][1])
             future.set_result(outcomes)
         if worker:

@@ -1,22 +1,25 @@
 """The reference's lane behind its cache. A key holds the program and all else that could change the answer."""
 
+import contextlib
 import hashlib
+import itertools
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from tfparity.errors import SetupError
 from tfparity.execution.host import environment
 from tfparity.execution.lane import Lane, cores
 from tfparity.locations import cache_root
-from tfparity.program import Outcome, Program, decode_outcome, encode
+from tfparity.program import Array, Bytes, Outcome, Program, decode_outcome, encode, parts, steps_of
 from tfparity.provision import store
 from tfparity.target import Target
 
 UNUSED_DAYS = 14
 MAX_ENTRY_BYTES = 32 << 20
+_DIED = ("crash", "timeout")
 
 
 def hardware(device: str) -> str:
@@ -26,7 +29,10 @@ def hardware(device: str) -> str:
 
 
 def _circumstances(target: Target) -> str:
-    install, code = target.install, store.code("program.py", "worker", f"bindings/{target.driver}/driver")
+    install, code = (
+        target.install,
+        store.code("program.py", "execution/reference.py", "worker", f"bindings/{target.driver}/driver"),
+    )
     machine = target.device, hardware(target.device), sorted(environment(target).items())
     return store.digest(install.fingerprint, install.interpreter, machine, code)
 
@@ -34,22 +40,17 @@ def _circumstances(target: Target) -> str:
 def _open(target: Target) -> sqlite3.Connection:
     folder = cache_root() / "reference"
     file = folder / f"{_circumstances(target)}.sqlite"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if not file.exists():
-            for old in folder.glob("*.sqlite"):
-                if time.time() - old.stat().st_mtime > UNUSED_DAYS * 86400:
-                    old.unlink(missing_ok=True)
-        file.touch()
-        database = sqlite3.connect(file, timeout=60)
-        database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-            "CREATE TABLE IF NOT EXISTS outcomes (key BLOB PRIMARY KEY, outcome BLOB NOT NULL);"
-        )
-    except (OSError, sqlite3.Error) as error:
-        raise SetupError(
-            f"cannot use the reference cache {file}: {error}\nDelete it, or set TFPARITY_CACHE."
-        ) from error
+    folder.mkdir(parents=True, exist_ok=True)
+    if not file.exists():
+        for old in folder.glob("*.sqlite"):
+            if time.time() - old.stat().st_mtime > UNUSED_DAYS * 86400:
+                old.unlink(missing_ok=True)
+    file.touch()
+    database = sqlite3.connect(file, timeout=60)
+    database.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        "CREATE TABLE IF NOT EXISTS outcomes (key BLOB PRIMARY KEY, outcome BLOB NOT NULL);"
+    )
     return database
 
 
@@ -57,9 +58,14 @@ def _key(program: Program) -> bytes:
     return hashlib.sha256(encode(program)).digest()[:20]
 
 
-def _lasting(outcome: Outcome) -> bool:
-    # A timeout, or a kill for want of memory, says more about the machine's load than about the program.
-    return outcome.status in ("ran", "unsupported") or (outcome.status == "crash" and outcome.detail != "SIGKILL")
+def names_a_path(program: Program) -> bool:
+    """Whether a step may read a file that the key knows nothing of. A worker's own folder starts empty."""
+    for step in steps_of(program.steps):
+        for part in parts(step.arguments):
+            texts = part.strings if isinstance(part, Array) else (part.data,) if isinstance(part, Bytes) else ()
+            if any(b"/" in text for text in texts) or (isinstance(part, str) and "/" in part):
+                return True
+    return False
 
 
 class Reference:
@@ -69,14 +75,17 @@ class Reference:
         self.lane = lane
         self.cached = 0
         self.live = 0
+        self.trouble = ""
+        """Why the cache was given up. The run goes on without it."""
         self._fresh = fresh
-        self._database = _open(lane.target)
+        self._database: sqlite3.Connection | None = None
+        with self._giving_up():
+            self._database = _open(lane.target)
 
     def submit(self, programs: Sequence[Program], stable: Sequence[bool], tag: str = "") -> Callable[[], list[Outcome]]:
         """Starts what is not cached, and returns the function that waits for all the outcomes."""
         keys = [_key(program) for program in programs]
-        query = f"SELECT key, outcome FROM outcomes WHERE key IN ({','.join('?' * len(keys))})"
-        stored = {} if self._fresh else dict(self._database.execute(query, keys))
+        stored = {} if self._fresh else self._stored(list(itertools.compress(keys, stable)))
         missing = [index for index, key in enumerate(keys) if key not in stored or not stable[index]]
         future = self.lane.submit([programs[index] for index in missing], tag) if missing else None
         if tag:
@@ -84,9 +93,11 @@ class Reference:
             self.cached += len(keys) - len(missing)
 
         def wait() -> list[Outcome]:
-            live = dict(zip(missing, future.result(), strict=True)) if future else {}
+            answers = zip(missing, future.result() if future else (), strict=True)
+            # A crash or a hang may come from the machine, or from an earlier program. It gets a second try.
+            live = {i: self.lane.alone([programs[i]])[0] if one.status in _DIED else one for i, one in answers}
             self._store([(keys[index], outcome) for index, outcome in live.items() if stable[index]])
-            return [live.get(index) or decode_outcome(stored[key]) for index, key in enumerate(keys)]
+            return [live.get(index) or stored[key] for index, key in enumerate(keys)]
 
         return wait
 
@@ -94,16 +105,41 @@ class Reference:
         return self.submit([program], [True])()[0]
 
     def correct(self, program: Program, outcome: Outcome | None) -> None:
-        """Replaces the entry, or with None drops it."""
-        with self._database:
-            self._database.execute("DELETE FROM outcomes WHERE key = ?", [_key(program)])
-        self._store([(_key(program), outcome)] if outcome else [])
+        """Replaces the entry if there is one, or with None drops it."""
+        with self._giving_up():
+            if self._database:
+                with self._database:
+                    dropped = self._database.execute("DELETE FROM outcomes WHERE key = ?", [_key(program)]).rowcount
+                self._store([(_key(program), outcome)] if outcome and dropped else [])
 
     def close(self) -> None:
-        self._database.close()
+        if self._database:
+            self._database.close()
+        self._database = None
+
+    def _stored(self, keys: list[bytes]) -> dict[bytes, Outcome]:
+        with self._giving_up():
+            query = f"SELECT key, outcome FROM outcomes WHERE key IN ({','.join('?' * len(keys))})"
+            rows = self._database.execute(query, keys) if self._database else ()
+            # SQLite does not notice damage within a value.
+            return {key: decode_outcome(kept[4:]) for key, kept in rows if kept == _sealed(kept[4:])}
+        return {}
 
     def _store(self, entries: list[tuple[bytes, Outcome]]) -> None:
-        if rows := [(key, encode(outcome)) for key, outcome in entries if _lasting(outcome)]:
-            with self._database:
-                small = (row for row in rows if len(row[1]) <= MAX_ENTRY_BYTES)
+        rows = [(key, encode(outcome)) for key, outcome in entries if outcome.status in ("ran", "unsupported")]
+        if rows and self._database:
+            with self._giving_up(), self._database:
+                small = ((key, _sealed(content)) for key, content in rows if len(content) <= MAX_ENTRY_BYTES)
                 self._database.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?)", small)
+
+    @contextlib.contextmanager
+    def _giving_up(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error, TypeError) as error:
+            self.trouble = f"the reference cache was not used ({error}); `tfparity cache clear reference` empties it"
+            self.close()
+
+
+def _sealed(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4) + content

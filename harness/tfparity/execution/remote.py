@@ -31,6 +31,7 @@ class Job(Struct, frozen=True):
     name: LaneName
     programs: list[Program]
     tag: str = ""
+    impatient: bool = False
     alone: bool = False
     record: bool = False
     key: str | None = None
@@ -59,7 +60,7 @@ def run(encoded: bytes) -> bytes:
         lane = _lanes[job.name]
     if job.alone:
         return encode(lane.alone(job.programs, job.record, job.key))
-    return encode(lane.submit(job.programs, job.tag).result())
+    return encode(lane.submit(job.programs, job.tag, job.impatient).result())
 
 
 def retire(name: bytes, tag: str) -> bytes:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from tfparity.errors import SetupError
 from tfparity.program import Outcome, Program, Trace, decode_reply, encode
 from tfparity.worker.channel import HEADER, log_tail, send
 
@@ -99,6 +100,6 @@ class Worker:
         self._leash.shutdown(socket.SHUT_WR)
         answer = self._leash.recv(16)
         if not answer:
-            raise ConnectionError("the host has gone")
+            raise SetupError("the process that starts a target's workers was killed, perhaps for want of memory")
         status = int(answer)
         return signal.Signals(-status).name if status < 0 else f"exit status {status}"

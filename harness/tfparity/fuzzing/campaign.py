@@ -6,8 +6,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import msgspec
-import tomlkit
 from hypothesis.configuration import set_hypothesis_home_dir
 from msgspec import structs
 
@@ -18,9 +16,11 @@ from tfparity.errors import SetupError
 from tfparity.fuzzing import casefile
 from tfparity.fuzzing.faults import Fault
 from tfparity.fuzzing.search import Search
-from tfparity.known.baseline import baseline, load_files
-from tfparity.known.file import KnownFile
+from tfparity.known import snapshot
+from tfparity.known.baseline import Baseline, baseline
+from tfparity.known.findings import text_of
 from tfparity.reports.markup import visible
+from tfparity.results.records import FORMAT
 from tfparity.target import Target
 from tfparity.terminal.running import run_and_report
 
@@ -34,16 +34,17 @@ def fuzz(options: Options, seed: int, seconds: float, stop_after: int | None) ->
         set_hypothesis_home_dir(scratch)
         with Session(options) as session:
             live = _started(session)
-            files = [] if options.no_known else load_files(options.known, options.chosen_suites())
-            search = Search(live, baseline(files, live.target))
+            known = baseline(session.known, live.info)
+            search = Search(live, known)
             faults = _gathered(search, live.target, seed, seconds, stop_after)
         counts = ", ".join(f"{count:,} {verdict}" for verdict, count in search.verdicts.most_common())
         print(f"{search.verdicts.total():,} chains ran, shrinking included: {counts or 'none'}.")
         casefile.write(path, _cases(faults, search))
         print(visible(f"The cases are in {path}; `tfparity run --cases` replays them."))
-        known = Path(scratch, "known.toml")
-        known.write_text(tomlkit.dumps(msgspec.to_builtins(_known(faults, path.stem, live.target))), encoding="utf-8")
-        return run_and_report(structs.replace(options, cases=(path,), known=known, no_known=False), options)
+        met = Path(scratch, "known.toml")
+        _write_known(met, faults, path.stem, known)
+        replay = structs.replace(options, cases=(path,), known=met, no_known=False, keep_going=True)
+        return run_and_report(replay, options)
 
 
 def _started(session: Session) -> LiveTarget:
@@ -77,17 +78,15 @@ def _cases(faults: list[Fault], search: Search) -> list[str]:
     return cases or [casefile.case_source("passing", chain) for chain in [search.passing] if chain]
 
 
-def _known(faults: list[Fault], suite: str, target: Target) -> KnownFile:
+def _write_known(path: Path, faults: list[Fault], suite: str, known: Baseline) -> None:
     """The known findings that the search met, made to cover its cases."""
-    entries = (
-        structs.replace(
-            fault.known,
-            versions=(target.install.version,),
+    header, cases = snapshot.header_of(known.target), {}
+    for number, fault in enumerate(faults, 1):
+        if fault.known:
             # Its own evidence quotes the values of another case.
-            evidence="that of the known finding that this chain resembles",
-            results={f"{suite}/fault-{number}": {"": fault.judgement.symptom}},
-        )
-        for number, fault in enumerate(faults, 1)
-        if fault.known
-    )
-    return KnownFile(finding=tuple(entries))
+            evidence = "that of the known finding that this chain resembles"
+            row = structs.replace(fault.known, fact=fault.judgement.fact, evidence=evidence)
+            cases[f"{suite}/fault-{number}"] = snapshot.Recorded(header, {"": row})
+    snapshot.write(path, header, cases)
+    entries = map(text_of, dict.fromkeys(known.entries.values()))
+    path.write_text("\n".join([f"format = {FORMAT}", *entries]), encoding="utf-8")

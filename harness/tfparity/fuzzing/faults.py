@@ -1,7 +1,6 @@
 """Tells one fault from another, and recognises those that are known."""
 
 import re
-from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -10,9 +9,11 @@ from tfparity.cases import Case, Variant
 from tfparity.fuzzing.chain import Chain
 from tfparity.fuzzing.operations import OPERATIONS
 from tfparity.judge.causes import Cause, cause_of
-from tfparity.judge.verdict import ERROR, Judgement
-from tfparity.known.baseline import KnownCase
-from tfparity.known.file import Entry
+from tfparity.judge.verdict import Judgement
+from tfparity.known.baseline import Baseline
+from tfparity.known.findings import Entry
+from tfparity.known.snapshot import Row
+from tfparity.results.records import ERROR
 
 _ERROR_TYPE = re.compile(rf"\b{ERROR} = (\w+)")
 
@@ -21,7 +22,8 @@ class Fault(Struct, frozen=True):
     chain: Chain
     judgement: Judgement
     cause: Cause
-    known: Entry | None
+    known: Row | None
+    """A result of the known finding that it resembles."""
 
 
 def signature(judgement: Judgement) -> str:
@@ -32,35 +34,34 @@ def signature(judgement: Judgement) -> str:
     return f"{failure.type} {failure.origin or re.split(r'[^A-Za-z ]', failure.message)[0]}"
 
 
-def fault_of(
-    chain: Chain, variant: Variant, judgement: Judgement, binding: str, known: Mapping[str, KnownCase]
-) -> Fault:
+def fault_of(chain: Chain, variant: Variant, judgement: Judgement, known: Baseline) -> Fault:
     """`chain` is shrunk, so the fault needs all that is in it."""
+    binding = known.target.binding
     traits = sorted(chain.traits, key=lambda trait: (trait not in ("eager", "graph"), trait.lower()))
     failure = judgement.outcome.failure
     what = {"crash": "crashes", "timeout": "hangs"}.get(judgement.verdict, "gives a wrong result")
     title = f"A chain of steps {f'fails with {failure.type}' if failure else what} ({', '.join(traits)})"
     name = "-".join(trait for trait in traits if trait in chain.kinds)
     cause = cause_of(Case(name, lambda _: (), title, "fuzz"), variant, judgement, binding)
-    entries = {entry.id: entry for case in known.values() for entry, _ in case.results.values()}
+    rows = {row.finding: row for held in known.cases.values() for _, row in held.failing()}
     declared = (finding for finding, needs in BINDINGS[binding].fuzzed if needs <= chain.traits)
-    named = map(entries.get, (cause.finding(binding), *declared))
-    entry = next(filter(None, named), None) or _of_an_op(chain, judgement, known)
-    if entry:
+    named = map(rows.get, (cause.finding(binding), *declared))
+    row = next(filter(None, named), None) or _of_an_op(chain, judgement, known)
+    if row:
+        entry = known.entries.get(row.finding) or Entry(id=row.finding)
         cause = Cause(entry.id.removeprefix(f"{binding}-"), entry.title or cause.title)
-    return Fault(chain, judgement, cause, entry)
+    return Fault(chain, judgement, cause, row)
 
 
-def _of_an_op(chain: Chain, judgement: Judgement, known: Mapping[str, KnownCase]) -> Entry | None:
+def _of_an_op(chain: Chain, judgement: Judgement, known: Baseline) -> Row | None:
     """The finding in which one of the chain's ops, or its gradient, fails in the same way and mode."""
     eager = "eager" in chain.traits and "function" not in chain.traits
     for suite in ("gradients", "ops") if "gradient" in chain.traits else ("ops",):
         for op in sorted(chain.traits & OPERATIONS.keys()):
-            case = known.get(f"{suite}/{op}")
-            for name, (entry, symptom) in case.results.items() if case else ():
-                alike = _manner(symptom) == _manner(judgement.symptom)
+            for name, row in known.of(f"{suite}/{op}").failing():
+                alike = _manner(row.fact.symptom) == _manner(judgement.symptom)
                 if alike and name.rpartition("/")[2].startswith("eager") == eager and not name.startswith("invalid"):
-                    return entry
+                    return row
     return None
 
 

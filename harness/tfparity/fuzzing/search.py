@@ -5,7 +5,7 @@ import itertools
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings
@@ -19,7 +19,7 @@ from tfparity.fuzzing.faults import Fault, fault_of, signature
 from tfparity.fuzzing.operations import FLOATS
 from tfparity.fuzzing.plans import PLANS, Plan
 from tfparity.judge.verdict import Judgement, judge
-from tfparity.known.baseline import KnownCase
+from tfparity.known.baseline import Baseline
 from tfparity.program import Array, Outcome
 
 CHAINS_PER_ROUND = 200
@@ -39,7 +39,7 @@ _SETTINGS = settings(
 
 
 class Search:
-    def __init__(self, live: LiveTarget, known: Mapping[str, KnownCase]) -> None:
+    def __init__(self, live: LiveTarget, known: Baseline) -> None:
         self.verdicts: Counter[str] = Counter()
         """Of every chain that ran; `skipped` where the reference gave nothing to rely on."""
         self.passing: Chain | None = None
@@ -119,7 +119,7 @@ class Search:
         self._avoided.append(chain.traits)
         if outcome.failure:
             self._errors.add(signature(judgement))
-        return fault_of(chain, variant, judgement, live.target.binding, self._known)
+        return fault_of(chain, variant, judgement, self._known)
 
 
 def _sound(expected: Outcome) -> bool:

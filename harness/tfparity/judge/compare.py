@@ -30,7 +30,7 @@ def agree(actual: Seen, expected: Seen, tolerance: Tolerance | None) -> bool:
         # Which deliberate error a binding raises is its own affair; failing by accident is not.
         return actual.kind != "broke" or expected.kind == "broke"
     if isinstance(actual, float) and isinstance(expected, float):
-        return bool(_close(np.array(actual), np.array(expected), tolerance or TOLERANCES["float32"]))
+        return bool(close(np.array(actual), np.array(expected), tolerance or TOLERANCES["float32"]))
     return type(actual) is type(expected) and actual == expected
 
 
@@ -49,11 +49,11 @@ def differing(actual: Array, expected: Array, tolerance: Tolerance | None) -> ND
     mask = np.empty(ours.size, bool)
     for start in range(0, ours.size, _CHUNK):
         part = slice(start, start + _CHUNK)
-        mask[part] = ~_close(ours[part], theirs[part], tolerance or TOLERANCES[actual.dtype])
+        mask[part] = ~close(ours[part], theirs[part], tolerance or TOLERANCES[actual.dtype])
     return mask
 
 
-def _close(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance) -> NDArray[np.bool_]:
+def close(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance) -> NDArray[np.bool_]:
     """In arithmetic every NaN equals every NaN, an infinity only itself, and the two zeros each other."""
     wide = np.complex128 if actual.dtype.kind == "c" else np.float64
     with np.errstate(all="ignore"):

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from tfparity.cases.arrays import to_numpy
-from tfparity.cases.records import Tolerance
+from tfparity.cases.records import Tolerance, Variant
 from tfparity.judge.compare import alike, differing
+from tfparity.judge.tolerances import tolerance_of
 from tfparity.program import Array, Failure, Opaque, Seen
 from tfparity.results.records import Shown, Values
 
@@ -67,10 +68,10 @@ def shown(seen: Seen, mask: Any = None) -> Shown:
 
 
 def side_by_side(
-    observed: dict[str, Seen], expected: dict[str, Seen], tolerance: Tolerance | None
+    variant: Variant, observed: dict[str, Seen], expected: dict[str, Seen]
 ) -> tuple[dict[str, Shown], dict[str, Shown]]:
     masks = {
-        label: differing(ours, theirs, tolerance)
+        label: differing(ours, theirs, tolerance_of(variant, label, theirs))
         for label, ours in observed.items()
         if isinstance(ours, Array) and isinstance(theirs := expected.get(label), Array) and ours != theirs
         if alike(ours, theirs)

@@ -1,4 +1,4 @@
-"""What a failing result showed, as text that is the same in every run and on every processor, but for rounding."""
+"""A short summary of what a failing result showed. It must stay as it is: format 1 holds results to it."""
 
 import math
 import re

@@ -1,72 +1,79 @@
-"""The two oracles: a variant's invariants, and the diff against what another target observed."""
+"""From what a target and its reference did to a verdict."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import get_args
 
 from msgspec import Struct, structs
 
-from tfparity.cases.arrays import to_array, to_numpy
-from tfparity.cases.records import Equal, Variant
-from tfparity.judge.compare import agree
-from tfparity.judge.showing import IN_A_SENTENCE, first_difference, words
-from tfparity.judge.symptoms import same_symptom, symptom_of
-from tfparity.program import Array, Failure, Opaque, Outcome, Seen
-from tfparity.results.records import FAILING, Verdict
+from tfparity.cases.records import Variant
+from tfparity.judge.delta import same_failure
+from tfparity.judge.failing import fact_of
+from tfparity.judge.oracles import Fault, Observations, compared, differences, drawn, observations, violations
+from tfparity.judge.showing import words
+from tfparity.program import Failure, Outcome
+from tfparity.results.records import ERROR, FAILING, Fact, Kind, Verdict
 
-ERROR = "error"
-"""The label under which an error that ended the program is shown."""
-_IN_A_SYMPTOM = 3
+SKIPPED = Outcome("unsupported", detail="skipped, since the run had already failed")
+VARIES = Outcome("unsupported", detail="it differs from itself")
+"""Takes the place of a reference's outcome."""
+
+_PLAIN: dict[Kind, Fact] = {
+    kind: Fact(kind) for kind in ("match", "refused", "unsupported", "unanswered", "skipped", "harness-error")
+}
+_VERDICTS: dict[Kind, Verdict] = {verdict: verdict for verdict in get_args(Verdict)}
+_VERDICTS |= {"refused": "match", "unanswered": "unsupported", "skipped": "unsupported"}
 
 
 class Judgement(Struct, frozen=True, gc=False):
-    verdict: Verdict
+    fact: Fact
     outcome: Outcome
-    observed: dict[str, Seen] = {}
-    expected: dict[str, Seen] = {}
+    observed: Observations = {}
+    expected: Observations = {}
     message: str = ""
-    symptom: str = ""
     labels: tuple[str, ...] = ()
-    """Those that are wrong."""
+    """Those that the message is about."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return _VERDICTS[self.fact.kind]
+
+    @property
+    def symptom(self) -> str:
+        return self.fact.symptom
 
     @property
     def failing(self) -> bool:
-        return self.verdict in FAILING
+        return self.fact.kind in FAILING
 
     def repeats(self, other: "Judgement") -> bool:
-        return self.verdict == other.verdict and same_symptom(self.symptom, other.symptom)
+        return same_failure(other.fact, self.fact)
 
 
-class _Fault(Struct, frozen=True):
-    label: str
-    message: str
-    symptom: str
-    wanted: dict[str, Seen] = {}
-
-
-def judge(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str = "python") -> Judgement:
+def judge(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str = "the reference") -> Judgement:
     """Holds `outcome` to the invariants and against `expected`, which `by` observed."""
     if outcome.status != "ran":
-        return _judge_unfinished(variant, outcome, expected, by)
+        return _unfinished(variant, outcome, expected, by)
     if expected and expected.status == "harness-error":
-        return Judgement("harness-error", outcome, message=f"on {by}: {expected.detail}")
+        return mistaken(outcome, f"on {by}: {expected.detail}")
     try:
-        observed = _observations(variant, outcome)
-        wanted = _observations(variant, expected) if expected and expected.status == "ran" else None
-        if wanted and isinstance(refusal := wanted.get(ERROR), Failure) and refusal.kind == "no-kernel":
-            return Judgement("unsupported", outcome, observed, wanted, f"{by} has no kernel for this")
-        if faults := list(_violations(variant, observed)):
-            return _failed("violates", outcome, observed, wanted or {}, faults, by)
+        observed = observations(variant, outcome)
+        wanted = observations(variant, expected) if expected and expected.status == "ran" else {}
+        if isinstance(refusal := wanted.get(ERROR), Failure) and refusal.kind == "no-kernel":
+            return Judgement(_PLAIN["unsupported"], outcome, observed, wanted, f"{by} has no kernel for this")
+        faults = list(violations(variant, observed))
         # A side that is wrong itself is no yardstick.
-        if wanted is None or next(_violations(variant, wanted), None):
-            if variant.invariants or expected is None:
-                return Judgement("match", outcome, observed)
-            reason = f"nothing to compare with: {by}: {expected.status}: {expected.detail}"
-            return Judgement("unsupported", outcome, observed, message=reason)
+        sound = bool(expected and expected.status == "ran") and not next(violations(variant, wanted), None)
     except Exception as error:
-        return Judgement("harness-error", outcome, message=f"the case's own check raised {error!r}")
-    if observed != wanted and (faults := list(_differences(variant, observed, wanted, by))):
-        return _failed("differs", outcome, observed, wanted, faults, "")
-    return Judgement("match", outcome, observed, wanted)
+        return mistaken(outcome, f"the case's own check raised {error!r}")
+    if faults:
+        gives = f"; {by} gives {words(wanted[faults[0].label])[:120]}" if faults[0].label in wanted else ""
+        fact = fact_of("violates", variant, observed, wanted if sound else {}, faults)
+        return _failed(fact, outcome, observed, wanted, faults, gives)
+    if not sound:
+        return _without_yardstick(variant, outcome, observed, expected, by)
+    if observed != wanted and (faults := list(differences(variant, observed, wanted, by))):
+        return _failed(fact_of("differs", variant, observed, wanted, faults), outcome, observed, wanted, faults)
+    return _agreeing(variant, outcome, observed, wanted)
 
 
 def judge_repeats(variant: Variant, outcomes: Sequence[Outcome], expected: Outcome, by: str) -> Judgement:
@@ -76,99 +83,59 @@ def judge_repeats(variant: Variant, outcomes: Sequence[Outcome], expected: Outco
 
 
 def consensus(judgements: Sequence[Judgement]) -> Judgement:
-    """What several runs of one variant agree on, or `flaky`."""
-    worst = min(judgements, key=lambda j: (j.verdict != "harness-error", j.verdict != "flaky", not j.failing))
-    if not worst.failing or worst.verdict == "flaky" or all(worst.repeats(other) for other in judgements):
+    """What several runs of one variant agree on, or `flaky`. A wrong answer in any of them is never a match."""
+    worst = min(judgements, key=lambda j: (j.verdict != "harness-error", not j.failing, j.fact.passing))
+    if not worst.failing or (not worst.fact.race and all(worst.repeats(other) for other in judgements)):
         return worst
-    return structs.replace(worst, verdict="flaky", symptom="flaky", message=f"runs disagree; in one, {worst.message}")
+    outcomes = distinct([one for j in judgements if j.failing for one in j.fact.outcomes or (j.fact,)])
+    said = worst.message if worst.verdict == "flaky" else f"runs disagree; in one, {worst.message}"
+    return structs.replace(worst, fact=Fact("flaky", outcomes=outcomes, symptom="flaky"), message=said)
 
 
-def _judge_unfinished(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str) -> Judgement:
+def distinct(failures: Sequence[Fact]) -> tuple[Fact, ...]:
+    return tuple(one for index, one in enumerate(failures) if not any(same_failure(f, one) for f in failures[:index]))
+
+
+def mistaken(outcome: Outcome, message: str) -> Judgement:
+    return Judgement(_PLAIN["harness-error"], outcome, message=message)
+
+
+def _unfinished(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str) -> Judgement:
     assert outcome.status != "ran"
     if outcome.status in ("unsupported", "harness-error"):
-        return Judgement(outcome.status, outcome, message=outcome.detail)
+        return Judgement(_PLAIN["skipped" if outcome is SKIPPED else outcome.status], outcome, message=outcome.detail)
     message = f"the process died with {outcome.detail}" if outcome.status == "crash" else f"it hung: {outcome.detail}"
     if expected and expected.status == outcome.status:
         message += f", as {by} does"
     wanted = judge(variant, expected, None).observed if expected and expected.status == "ran" else {}
-    return Judgement(outcome.status, outcome, {outcome.status: outcome.detail}, wanted, message, outcome.status)
+    fact = Fact(outcome.status, symptom=outcome.status)
+    return Judgement(fact, outcome, {outcome.status: outcome.detail}, wanted, message)
 
 
-def _observations(variant: Variant, outcome: Outcome) -> dict[str, Seen]:
-    if not (variant.derived or outcome.failure):
-        return outcome.seen
-    seen = dict(outcome.seen)
-    for derived in variant.derived:
-        if outcome.failure and not all(source in seen for source in derived.sources):
-            continue
-        value = derived.compute(*(_plain(seen.get(source)) for source in derived.sources))
-        seen[derived.label] = to_array(value) if hasattr(value, "dtype") or isinstance(value, list) else value
-    if outcome.failure:
-        seen[ERROR] = outcome.failure
-    return seen
+def _without_yardstick(
+    variant: Variant, outcome: Outcome, observed: Observations, expected: Outcome | None, by: str
+) -> Judgement:
+    silent = expected is VARIES or (expected is not None and expected.status in ("crash", "timeout"))
+    if expected is None or (variant.invariants and not silent):
+        return Judgement(_PLAIN["match"], outcome, observed)
+    trouble = expected.detail if expected is VARIES else f"{expected.status}: {expected.detail}"
+    fact = _PLAIN["unanswered" if silent else "unsupported"]
+    return Judgement(fact, outcome, observed, message=f"nothing to compare with: {by}: {trouble}")
 
 
-def _plain(seen: Seen) -> Any:
-    return to_numpy(seen) if isinstance(seen, Array) else seen
-
-
-def _violations(variant: Variant, seen: dict[str, Seen]) -> Iterator[_Fault]:
-    if variant.invariants and isinstance(error := seen.get(ERROR), Failure):
-        yield _Fault(ERROR, f"it fails with {words(error)}", symptom_of(error))
-        return
-    for invariant in variant.invariants:
-        label, actual = invariant.label, seen.get(invariant.label)
-        if isinstance(invariant, Equal):
-            wanted = seen.get(invariant.other) if invariant.other else invariant.value
-            if label not in seen or not agree(actual, wanted, variant.tolerance):
-                ours, theirs = _contrast(actual, wanted, variant)
-                should = f"equal {invariant.other}, which is {theirs}" if invariant.other else f"be {theirs}"
-                yield _Fault(label, f"{label} is {ours}, but should {should}", symptom_of(actual), {label: wanted})
-        elif not invariant.test(_plain(actual)):
-            # What a free-form test refuses is often random, such as a sample or a memory size.
-            symptom = symptom_of(actual) if isinstance(actual, str | Failure | Opaque) else "out of bounds"
-            yield _Fault(label, f"{label} is {words(actual)}, but should be {invariant.wanted}", symptom)
-
-
-def _differences(variant: Variant, observed: dict[str, Seen], wanted: dict[str, Seen], by: str) -> Iterator[_Fault]:
-    compared = [label for label in observed | wanted if label not in variant.uncompared and label != ERROR]
-    failed, should_fail = (isinstance(side.get(ERROR), Failure) for side in (observed, wanted))
-    if failed != should_fail:
-        returned = wanted if failed else observed
-        label = next((name for name in compared if name in returned and not name.endswith(".count")), None)
-        gives = f"gives {words(returned[label], typed=True)}" if label else "succeeds"
-        if failed:
-            yield _Fault(ERROR, f"it fails with {words(observed[ERROR])}; {by} {gives}", symptom_of(observed[ERROR]))
-        else:
-            yield _Fault(label or ERROR, f"it {gives}; {by} fails with {words(wanted[ERROR])}", "no error")
-        return
-    for label in [*compared, *([ERROR] if ERROR in observed or ERROR in wanted else [])]:
-        actual = observed.get(label)
-        if (label in observed) != (label in wanted) or not agree(actual, wanted[label], variant.tolerance):
-            ours, theirs = _contrast(actual, wanted.get(label), variant)
-            yield _Fault(label, f"{label} is {ours}; {by} gives {theirs}", symptom_of(actual))
-
-
-def _contrast(actual: Seen, wanted: Seen, variant: Variant) -> tuple[str, str]:
-    """Both in words, from where they differ, and with dtype and shape where those are the difference."""
-    index = first_difference(actual, wanted, variant.tolerance)
-    start = index if index and index >= IN_A_SENTENCE else 0
-    ours, theirs = words(actual, index is None, start), words(wanted, index is None, start)
-    return ours + (f" from element {start}" if start else "") + (" (in other bits)" if ours == theirs else ""), theirs
+def _agreeing(variant: Variant, outcome: Outcome, observed: Observations, wanted: Observations) -> Judgement:
+    if outcome.failure or (observed and all(type(seen) is Failure for seen in observed.values())):
+        return Judgement(_PLAIN["refused"], outcome, observed, wanted)
+    if variant.drawn and not variant.invariants:
+        values = (label for label in compared(variant, observed) if not label.endswith(".count"))
+        if all(drawn(variant, label, observed[label]) for label in values):
+            reason = "nothing to compare: the values are drawn at random, with no seed; only dtype and shape agree"
+            return Judgement(_PLAIN["unsupported"], outcome, observed, message=reason)
+    return Judgement(_PLAIN["match"], outcome, observed, wanted)
 
 
 def _failed(
-    verdict: Verdict,
-    outcome: Outcome,
-    observed: dict[str, Seen],
-    wanted: dict[str, Seen],
-    faults: list[_Fault],
-    by: str,
+    fact: Fact, outcome: Outcome, observed: Observations, wanted: Observations, faults: list[Fault], more: str = ""
 ) -> Judgement:
-    first = faults[0]
-    message = first.message + (
-        f"; {by} gives {words(wanted[first.label])[:120]}" if by and first.label in wanted else ""
-    )
     expected = wanted | {label: value for fault in faults for label, value in fault.wanted.items()}
-    symptom = f"{verdict}: " + "; ".join(f"{fault.label} = {fault.symptom}" for fault in faults[:_IN_A_SYMPTOM])
-    return Judgement(verdict, outcome, observed, expected, message, symptom, tuple(fault.label for fault in faults))
+    return Judgement(fact, outcome, observed, expected, faults[0].message + more, tuple(f.label for f in faults))

@@ -1,1 +1,1 @@
-"""Known findings: the file format, looking results up, and `accept`. The shipped files lie here too."""
+"""What is known: findings, which people write and which only label; and snapshots, which are generated and decide."""

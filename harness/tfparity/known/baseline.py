@@ -1,56 +1,92 @@
-"""What is known of one target, case by case."""
+"""What one target is held to: for each case, the record in the nearest snapshot."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import get_args
 
 from msgspec import Struct
 
 from tfparity.bindings.record import numbers
-from tfparity.known.file import SHIPPED, USER_FILE, Entry, KnownFile, load
-from tfparity.target import Target
+from tfparity.judge.delta import NOTHING, Change, change
+from tfparity.known.findings import Entry, by_id
+from tfparity.known.loading import Known
+from tfparity.known.snapshot import Header, Recorded, Row
+from tfparity.results.records import Fact, TargetInfo
+
+_MILDEST_FIRST: tuple[Change, ...] = get_args(Change)
+_UNLISTED = Row(NOTHING)
 
 
-class KnownCase(Struct):
-    version: str
-    results: dict[str, tuple[Entry, str]] = {}
-    """The entry and symptom of each known variant."""
-    counts: tuple[int, int] | None = None
+class Held(Struct, frozen=True):
+    """What one case is held to: one record; or, on a core that lies between two recorded ones, either of them."""
+
+    records: Sequence[Recorded] = ()
+
+    @property
+    def variants(self) -> list[str]:
+        return list({name: None for record in self.records for name in record.rows})
+
+    def failing(self) -> list[tuple[str, Row]]:
+        return [(name, row) for record in self.records for name, row in record.rows.items() if row.fact.failing]
+
+    def against(self, variant: str, fact: Fact) -> tuple[Change, Row]:
+        """The change, and the row that it is a change from."""
+        rows = [record.rows.get(variant, _UNLISTED) for record in self.records] or [_UNLISTED]
+        return min(((change(row.fact, fact), row) for row in rows), key=lambda pair: _MILDEST_FIRST.index(pair[0]))
 
 
-def load_files(known: Path | None, suites: Iterable[str]) -> list[KnownFile]:
-    """In rising precedence."""
-    if known:
-        return [load(known)]
-    return load_shipped(suites) + ([load(USER_FILE)] if USER_FILE.exists() else [])
+class Baseline(Struct, frozen=True):
+    target: TargetInfo
+    cases: Mapping[str, Held]
+    entries: Mapping[str, Entry]
+
+    def of(self, case: str) -> Held:
+        return self.cases.get(case) or Held()
+
+    def borrowed(self, held: Held) -> bool:
+        """Whether it tells of the CPU, for want of a record of the target's device."""
+        return any(record.header.device != self.target.device for record in held.records)
+
+    def fails(self, found: Change, held: Held) -> bool:
+        """A fix must be accepted wherever the fault could come back unseen. What a device lacks was never lost."""
+        if found in ("fixed", "lost") and self.borrowed(held):
+            return False
+        if found == "fixed":
+            ours = (self.target.version, self.target.core), (self.target.version, "")
+            return self.target.own_build or any((r.header.version, r.header.core) in ours for r in held.records)
+        return found in ("lost", "changed", "broke")
 
 
-def load_shipped(suites: Iterable[str]) -> list[KnownFile]:
-    files = sorted(SHIPPED.glob("*.toml"))
-    return [load(file) for suite in suites for file in files if file.stem.partition("-")[0] == suite]
-
-
-def baseline(files: Sequence[KnownFile], target: Target) -> dict[str, KnownCase]:
-    return held_to(files, target.binding, target.install.version, target.device)
-
-
-def held_to(files: Sequence[KnownFile], binding: str, own: str, device: str) -> dict[str, KnownCase]:
-    """For each case, what the latest release up to `own` records; of two files with that release, the last."""
-    sections: dict[tuple[tuple[int, ...], int, bool, str], dict[str, KnownCase]] = {}
-
-    def known_case(precedence: int, version: str, case: str) -> KnownCase:
-        section = sections.setdefault((numbers(version), precedence, version == own, version), {})
-        return section.setdefault(case, KnownCase(version))
-
+def baseline(files: Sequence[Known], target: TargetInfo) -> Baseline:
+    """The target's device before the CPU; then the latest release up to its own; then the last file."""
+    ranked: defaultdict[tuple[object, ...], list[tuple[Header, dict[str, Recorded]]]] = defaultdict(list)
     for precedence, file in enumerate(files):
-        for compared in file.compared:
-            if (compared.binding, compared.device) == (binding, device):
-                for case, counts in compared.cases.items():
-                    known_case(precedence, compared.version, case).counts = counts
-        for entry in file.finding:
-            if (entry.binding, entry.device) == (binding, device):
-                for version in entry.versions:
-                    for case, symptoms in entry.results.items():
-                        results = {variant: (entry, symptom) for variant, symptom in symptoms.items()}
-                        known_case(precedence, version, case).results.update(results)
-    earlier = sorted(key for key in sections if key[0] <= numbers(own))
-    return {case: known for key in earlier for case, known in sections[key].items()}
+        for header, cases in file.snapshots.items():
+            if _applies(header, target):
+                alike = header.own_build == target.own_build or not header.core
+                # What was accepted of an own build gives way to what is known of the published release.
+                source = alike or target.own_build, precedence, alike, bool(header.core)
+                rank = header.device == target.device, numbers(header.version), source, header.version == target.version
+                ranked[rank].append((header, cases))
+    held: dict[str, Held] = {}
+    for key in sorted(ranked):
+        by_case = defaultdict(list)
+        for _, cases in ranked[key]:
+            for case, recorded in cases.items():
+                by_case[case].append(recorded)
+        held |= {case: Held(_nearest_cores(records, target.core)) for case, records in by_case.items()}
+    return Baseline(target, held, by_id(entry for file in files for entry in file.entries))
+
+
+def _applies(header: Header, target: TargetInfo) -> bool:
+    earlier = numbers(header.version) <= numbers(target.version)
+    return earlier and header.binding == target.binding and header.device in (target.device, "cpu")
+
+
+def _nearest_cores(records: list[Recorded], core: str) -> list[Recorded]:
+    if len(records) == 1:
+        return records
+    ordered = sorted(records, key=lambda record: numbers(record.header.core))
+    earlier = [record for record in ordered if numbers(record.header.core) <= numbers(core)]
+    later = [record for record in ordered if numbers(record.header.core) > numbers(core)]
+    return [record for record in ordered if record.header.core == core] or earlier[-1:] + later[:1]

@@ -1,25 +1,24 @@
 """What changed between two runs: what an upgrade broke, fixed and changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
 from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
+from tfparity.judge.delta import WORSE, delta
 from tfparity.reports.markup import one_line
 from tfparity.reports.outline import plural
 from tfparity.results.folder import load_run, read_results
-from tfparity.results.records import FAILING, Result, Run, TargetInfo, Verdict
+from tfparity.results.records import Fact, Run, TargetInfo, Verdict
 
 BROKE, LOST, FIXED, GAINED, CHANGED = "Broke", "No longer supported", "Fixed", "Newly supported", "Changed"
 ADDED, UNRUN, UNCHANGED = "Failing, with no earlier result", "Not run in the new run", "Unchanged"
-REGRESSIONS = (BROKE, LOST)
-_LISTED = (BROKE, LOST, FIXED, GAINED, CHANGED, ADDED, UNRUN)
-_FATAL = ("crash", "timeout")
-
-SameSymptom = Callable[[str, str], bool]
+_KINDS = {"broke": BROKE, "lost": LOST, "changed": CHANGED, "fixed": FIXED, "gained": GAINED}
+REGRESSIONS = [kind for found, kind in _KINDS.items() if found in WORSE]
+_LISTED = (*_KINDS.values(), ADDED, UNRUN)
 
 
 class Brief(Struct, frozen=True, gc=False):
@@ -27,7 +26,7 @@ class Brief(Struct, frozen=True, gc=False):
 
     case_id: str
     verdict: Verdict
-    symptom: str
+    fact: Fact
     message: str
     about: str
 
@@ -51,43 +50,34 @@ class Comparison(Struct, frozen=True):
     exit_status: int
 
 
-def compare(old_folder: Path, new_folder: Path, same_symptom: SameSymptom) -> Comparison:
+def compare(old_folder: Path, new_folder: Path) -> Comparison:
     old, new = load_run(old_folder), load_run(new_folder)
     pairs = _pairs(old, new)
     if not pairs:
         held = (", ".join(target.id for target in run.targets) or "no target" for run in (old, new))
         raise UsageError("the runs have no binding and device in common: one has {}, the other {}".format(*held))
-    earlier: dict[str, dict[str, Brief]] = {name: {} for name in pairs.values()}
-    for result in read_results(old_folder):
-        if result.target in earlier:
-            earlier[result.target][result.case] = _brief(result)
-
+    before, after = _briefs(old_folder), _briefs(new_folder)
     pairings = {name: Pairing(was, name, defaultdict(list), Counter()) for name, was in pairs.items()}
-    waiting = {name: dict(earlier[was]) for name, was in pairs.items()}
-
-    def note(target: str, change: Change) -> None:
-        if kind := _kind(change, same_symptom):
-            pairings[target].counts[kind] += 1
-            if kind != UNCHANGED:
-                pairings[target].changes[kind].append(change)
-
-    for result in read_results(new_folder):
-        if result.target in pairs:
-            note(result.target, Change(result.case, waiting[result.target].pop(result.case, None), _brief(result)))
-    for target, unrun in waiting.items():
-        for case, brief in unrun.items():
-            note(target, Change(case, brief, None))
+    for name, pairing in pairings.items():
+        for case in after[name] | before[pairing.old]:
+            for kind, change in _changes(before[pairing.old].get(case, {}), after[name].get(case, {})):
+                pairing.counts[kind] += 1
+                if kind != UNCHANGED:
+                    pairing.changes[kind].append(change)
 
     kinds = {kind for pairing in pairings.values() for kind in pairing.counts}
     if kinds <= {ADDED, UNRUN}:
         raise UsageError("the runs have no case in common, so there is nothing to compare")
     notes = [f"The {age} run is partial." for age, run in (("old", old), ("new", new)) if not run.complete]
+    notes += [f"In the new run, {what}." for what in new.skipped]
+    if min(old.format, new.format) == 1:
+        notes.append("A run of format 1 tells a failure only by an error's class or a few values.")
     notes += [f"Only in the old run: {t.id}" for t in old.targets if t.id not in pairs.values()]
     notes += [f"Only in the new run: {t.id}" for t in new.targets if t.id not in pairs]
     notes += [f"The new run could not run {entry.target}: {entry.reason}" for entry in new.not_run]
     if old.reference and new.reference and old.reference.id != new.reference.id:
         notes.append(f"The reference changed too, from {old.reference.id} to {new.reference.id}.")
-    unfinished = not new.complete or new.exit_status == 3
+    unfinished = not new.complete or new.exit_status == 3 or bool(new.skipped)
     return Comparison(list(pairings.values()), notes, 1 if kinds & set(REGRESSIONS) else 3 if unfinished else 0)
 
 
@@ -104,26 +94,28 @@ def _pairs(old: Run, new: Run) -> dict[str, str]:
     return pairs
 
 
-def _brief(result: Result) -> Brief:
-    about = ", ".join(filter(None, (result.finding, result.upstream, result.layer and f"layer {result.layer}")))
-    return Brief(result.case_id, result.verdict, result.symptom, result.message, about)
+def _briefs(folder: Path) -> defaultdict[str, dict[str, dict[str, Brief]]]:
+    """By target, case and result."""
+    found: defaultdict[str, dict[str, dict[str, Brief]]] = defaultdict(dict)
+    for result in read_results(folder):
+        about = ", ".join(filter(None, (result.finding, result.upstream, result.layer and f"layer {result.layer}")))
+        brief = Brief(result.case_id, result.verdict, result.fact, result.message, about)
+        found[result.target].setdefault(result.case_id, {})[result.case] = brief
+    return found
 
 
-def _kind(change: Change, same_symptom: SameSymptom) -> str | None:
-    old, new = change.old, change.new
-    if new is None or new.verdict == "harness-error":
-        return UNRUN if old else None
-    if old is None or old.verdict == "harness-error":
-        return ADDED if new.verdict in FAILING else None
-    if old.verdict == new.verdict:
-        return UNCHANGED if new.verdict == "flaky" or same_symptom(old.symptom, new.symptom) else CHANGED
-    if new.verdict == "unsupported":
-        return LOST
-    if old.verdict == "unsupported":
-        return GAINED if new.verdict == "match" else CHANGED
-    if new.verdict == "match":
-        return CHANGED if old.verdict == "flaky" else FIXED  # A race can pass by luck.
-    return BROKE if old.verdict == "match" or (new.verdict in _FATAL and old.verdict not in _FATAL) else CHANGED
+def _changes(old: dict[str, Brief], new: dict[str, Brief]) -> Iterator[tuple[str, Change]]:
+    """Of one case, which either run may lack."""
+    for name, found in delta(*({name: brief.fact for name, brief in side.items()} for side in (old, new))).items():
+        was, now = old.get(name), new.get(name)
+        if not old or (was and was.fact.kind in ("harness-error", "skipped", "unanswered")):
+            kind = ADDED if now and now.fact.failing else None
+        elif not new or found == "unrun":
+            kind = UNRUN if was else None
+        else:
+            kind = _KINDS.get(found, UNCHANGED)
+        if kind:
+            yield kind, Change(name, was, now)
 
 
 def describe(comparison: Comparison, limit: int | None) -> Iterator[str]:

@@ -1,9 +1,10 @@
 """How results change from release to release. Every release counts, since a fault can come back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
+from tfparity.judge.delta import change
 from tfparity.reports.markup import one_line
 from tfparity.reports.outline import plural
 from tfparity.results.records import FAILING, Result
@@ -14,9 +15,7 @@ Row = list[Result | None]
 """One variant's result on each release."""
 
 
-def history(
-    releases: Sequence[tuple[str, str]], results: Iterable[Result], same_symptom: Callable[[str, str], bool]
-) -> Iterator[str]:
+def history(releases: Sequence[tuple[str, str]], results: Iterable[Result]) -> Iterator[str]:
     """`releases` are names and target ids, oldest first. Variants with the same history are told together."""
     columns = {target: index for index, (_, target) in enumerate(releases)}
     rows: dict[str, Row] = defaultdict(lambda: [None] * len(releases))
@@ -25,7 +24,7 @@ def history(
             rows[result.case][columns[result.target]] = result
     alike = defaultdict(list)
     for case, row in rows.items():
-        alike[_phases(row, same_symptom)].append(case)
+        alike[_phases(row)].append(case)
 
     names = [name for name, _ in releases]
     for phases, (case, *others) in sorted(alike.items(), key=lambda group: -len(set(group[0]))):
@@ -41,14 +40,14 @@ def history(
         yield ""
 
 
-def _phases(row: Row, same_symptom: Callable[[str, str], bool]) -> tuple[tuple[str, int], ...]:
+def _phases(row: Row) -> tuple[tuple[str, int], ...]:
     """Each release's verdict, with a number that goes up when a failure starts to look different."""
     phases, number, last = [], 0, None
     for result in row:
         if result is None or result.verdict == "harness-error":
             phases.append((result.verdict if result else NOT_RUN, 0))
             continue
-        if last and last.verdict == result.verdict != "flaky" and not same_symptom(last.symptom, result.symptom):
+        if last and last.verdict == result.verdict and change(last.fact, result.fact) != "same":
             number += 1
         phases.append((result.verdict, number))
         last = result

@@ -124,6 +124,7 @@ def _combined(parts: Parts, tally: Tally) -> Run:
     statuses = [tally.exit_status(not_run), *(run.exit_status or 0 for run in runs)]
     return structs.replace(
         runs[0],
+        format=max(run.format for run in runs),
         started=min(run.started for run in runs),
         platform="; ".join(dict.fromkeys(run.platform for run in runs)),
         targets=tuple(targets.values()),
@@ -132,7 +133,10 @@ def _combined(parts: Parts, tally: Tally) -> Run:
         reference=next(iter(references.values()), None),
         coverage=_coverage(runs),
         counts=counts,
+        refused=dict(tally.refused),
         notes=tuple(notes),
+        skipped=tuple(what for run in runs for what in run.skipped),
+        withdrawn={},
         selection=runs[0].selection if len({run.selection for run in runs}) == 1 else "",
         shard=None,
         reference_cached=sum(run.reference_cached for run in runs),

@@ -3,8 +3,9 @@
 from msgspec import Struct, structs
 
 from tfparity.cases.records import Equal, Holds, Variant
-from tfparity.judge.verdict import ERROR, Judgement, judge
+from tfparity.judge.verdict import Judgement, judge
 from tfparity.program import Failure, Outcome, Program, steps_of
+from tfparity.results.records import ERROR
 
 _UP_TO_LUCK = ("memory.", "references.", "leaks.", "process.", "threads.", "lifetime.")
 

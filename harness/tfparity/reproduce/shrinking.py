@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import structs
 
-from tfparity.judge.verdict import ERROR, judge
+from tfparity.judge.verdict import judge
 from tfparity.program import Failure, Outcome, Program, Seen, steps_of
 from tfparity.reproduce import rewriting
 from tfparity.reproduce.failing import Failing, failing_of
 from tfparity.reproduce.records import Lane
+from tfparity.results.records import ERROR
 
 MOST_DROPS = 24
 TRIAL_SECONDS = 15.0

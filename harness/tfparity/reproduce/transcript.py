@@ -10,10 +10,10 @@ from tfparity.bindings import BINDINGS
 from tfparity.cases.arrays import numpy_dtype, to_array, to_numpy
 from tfparity.cases.records import Equal, Holds
 from tfparity.judge.showing import WINDOW, words
-from tfparity.judge.verdict import ERROR
 from tfparity.program import Array, Failure, Seen
 from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.tree import NO_ERROR
+from tfparity.results.records import ERROR
 
 EXPECTED, ACTUAL = "expected: ", "actual:   "
 SURVIVED = f"{ACTUAL}it ran to its end"

@@ -7,12 +7,13 @@ from msgspec import Struct, structs
 
 from tfparity.bindings import BINDINGS
 from tfparity.judge.showing import words
-from tfparity.judge.verdict import ERROR, judge
+from tfparity.judge.verdict import judge
 from tfparity.program import Failure, Seen
 from tfparity.reproduce import transcript
 from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.tree import NO_ERROR
 from tfparity.reproduce.processes import Ran
+from tfparity.results.records import ERROR
 from tfparity.worker.recording.events import Show
 
 _UNCAUGHT = [binding.output.uncaught for binding in BINDINGS.values()]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 import msgspec
-from msgspec import json
+from msgspec import json, structs
 
 from tfparity.errors import UsageError
 from tfparity.results.records import FORMAT, Result, Run
@@ -91,6 +91,10 @@ class ResultFolder:
         ):
             file.write(encode_results(results))
 
+    @property
+    def has_results(self) -> bool:
+        return RESULTS in self._ours and (self.path / RESULTS).is_file() and (self.path / RESULTS).stat().st_size > 0
+
     def close(self) -> None:
         self._manifest.close()
 
@@ -132,23 +136,32 @@ def load_run(folder: Path) -> Run:
         return json.decode(text, type=Run)
     except OSError as error:
         raise UsageError(f"{folder} is not a result folder: {RUN}: {error.strerror}") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UsageError(f"{folder / RUN} is cut short or not from tfparity: {error}") from error
 
 
-def read_results(folder: Path) -> Iterator[Result]:
+def read_results(folder: Path, run: Run | None = None) -> Iterator[Result]:
     """Streams the results. Only an interrupted run may lack some, or end in half a line."""
-    run, decode, count = load_run(folder), json.Decoder(Result).decode, 0
+    run, decode, count = run or load_run(folder), json.Decoder(Result).decode, 0
     try:
         with (folder / RESULTS).open("rb") as file:
             for line in file:
                 if run.complete or line.endswith(b"\n"):
-                    yield decode(line)
+                    yield _unless_withdrawn(decode(line), run)
                     count += 1
     except OSError as error:
         raise UsageError(f"cannot read {folder / RESULTS}: {error.strerror}") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UsageError(f"{folder / RESULTS}, line {count + 1}, is cut short or not from tfparity: {error}") from error
     counted = sum(n for suites in run.counts.values() for verdicts in suites.values() for n in verdicts.values())
     if run.complete and count < counted:
         raise UsageError(f"{folder / RESULTS} is cut short: it has {count:,} of the run's {counted:,} results")
+
+
+def _unless_withdrawn(result: Result, run: Run) -> Result:
+    reason = run.withdrawn.get(result.target, {}).get(result.finding or "") if result.symptom else None
+    if reason is None:
+        return result
+    message = f"{result.finding} does not show without tfparity ({reason}): {result.message}"
+    cleared = {"finding": None, "layer": None, "standing": None, "symptom": "", "evidence": "", "recorded": None}
+    return structs.replace(result, verdict="harness-error", message=message, fails=True, **cleared)

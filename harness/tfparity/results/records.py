@@ -4,15 +4,62 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
 
 Verdict = Literal["match", "differs", "violates", "crash", "timeout", "flaky", "unsupported", "harness-error"]
 FAILING: frozenset[Verdict] = frozenset({"differs", "violates", "crash", "timeout", "flaky"})
 
+ERROR = "error"
+"""The label of an error that ended the program."""
+
+Kind = Literal[Verdict, "refused", "unanswered", "skipped"]
+"""A verdict, but that a `match` of two refusals is `refused`, and that `unsupported` is `unanswered` where the
+reference crashed, hung or varied, and `skipped` where the run did not get to it."""
+
 Layer = Literal["binding", "core", "device", "unknown", "core-version"]
 
-Standing = Literal["new", "known", "changed", "gone", "lost"]
-"""Against the known findings: `gone` is a known result that now passes, `lost` one no longer compared."""
+Standing = Literal["new", "changed", "lost", "gone", "known"]
+"""Against the snapshot, the most urgent first: `lost` is no longer compared, and `gone` is fixed."""
+
+
+class Numbers(Struct, frozen=True, array_like=True):
+    """Floating-point values, which are the same as long as they stay within the tolerance."""
+
+    of: str
+    """The dtype and shape, and for a large tensor which of its elements these are."""
+    values: str
+    """Separated by spaces; or, when there are many, `zlib:` and their float64 bytes, compressed, in base 64."""
+    relative: float
+    absolute: float
+
+
+Mark = str | Numbers
+"""One wrong observation. A text must stay the very same."""
+
+
+class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What one variant did. Facts alone decide whether a run passes."""
+
+    kind: Kind
+    wrong: dict[str, Mark] = {}
+    """Every wrong observation, by label."""
+    race: bool | None = None
+    """Where the case lists the orderings of a race: whether the values are those of one. If so, `wrong` is empty."""
+    outcomes: tuple["Fact", ...] = ()
+    """The ways in which a `flaky` variant fails. It may also pass."""
+    undefined: bool = False
+    """The case says that anything may happen here."""
+    symptom: str = ""
+    """A summary, and all that format 1 recorded."""
+    format1: bool = False
+
+    @property
+    def failing(self) -> bool:
+        return self.kind in FAILING
+
+    @property
+    def passing(self) -> bool:
+        return self.kind in ("match", "refused")
 
 
 class Values(Struct, frozen=True, omit_defaults=True):
@@ -46,7 +93,7 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     message: str = ""
     """One sentence: what came, and what should have."""
     symptom: str = ""
-    """What came, in the stable form that the known-findings file keeps."""
+    """What came, in short."""
     finding: str | None = None
     title: str = ""
     upstream: str = ""
@@ -57,8 +104,16 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     fails: bool = False
     """Whether this result fails the run."""
     joins: str = ""
-    """The CPU twin whose finding this result belongs to, when it differs from the twin only by being right."""
+    """The same install on the CPU, when this result is right and belongs to the finding of the wrong one there."""
     log: str = ""
+    recorded: Fact | None = None
+    """Left out where the verdict says it all, and in format 1."""
+
+    @property
+    def fact(self) -> Fact:
+        if self.recorded or self.joins:
+            return self.recorded or Fact("match")
+        return Fact(self.verdict, symptom=self.symptom, format1=self.verdict in FAILING)
 
     @property
     def case_id(self) -> str:
@@ -86,6 +141,8 @@ class Finding(Struct, frozen=True):
     """The same work in Python; a path within the result folder."""
     verified: bool = False
     unverified_because: str = ""
+    elsewhere: str = ""
+    """For a fault of the CPU alone: what came there, and what on the other device."""
 
 
 class TargetInfo(Struct, frozen=True):
@@ -98,6 +155,10 @@ class TargetInfo(Struct, frozen=True):
     """The device on which an op really ran."""
     runtime: str = ""
     """Such as `OpenJDK 17.0.15`."""
+
+    @property
+    def own_build(self) -> bool:
+        return self.id != f"{self.binding}@{self.version}/{self.device}" or self.version.endswith("-SNAPSHOT")
 
 
 class NotRun(Struct, frozen=True):
@@ -138,3 +199,9 @@ class Run(Struct, frozen=True):
     complete: bool = False
     """False while a run is going on, and for good if it was interrupted."""
     exit_status: int | None = None
+    refused: dict[str, int] = {}
+    """By target: how many of its matches are two refusals, and not values that agree."""
+    skipped: tuple[str, ...] = ()
+    """What a run that had already failed left out, a sentence each."""
+    withdrawn: dict[str, dict[str, str]] = {}
+    """By target and finding: why its reproducer shows the fault to be ours. Its results read as harness errors."""

@@ -7,11 +7,12 @@ from typing import get_args
 from tfparity.results.records import Finding, Layer, NotRun, Result, Standing, Verdict
 
 _LAYERS: tuple[Layer, ...] = get_args(Layer)
+_STANDINGS: tuple[Standing, ...] = get_args(Standing)
 
 
-def prominence(result: Result) -> tuple[bool, bool, int]:
+def prominence(result: Result) -> tuple[bool, int, int]:
     """The least of a finding's results speaks for it."""
-    return not result.fails, result.standing == "gone", _LAYERS.index(result.layer or "unknown")
+    return not result.fails, _STANDINGS.index(result.standing or "new"), _LAYERS.index(result.layer or "unknown")
 
 
 class Tally:
@@ -21,6 +22,8 @@ class Tally:
         self._cases: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._standings: defaultdict[tuple[str, str], set[Standing]] = defaultdict(set)
         self._splits: dict[tuple[str, str], str] = {}
+        self.refused: Counter[str] = Counter()
+        self.failed = False
         self.harness_errors: list[Result] = []
         """The first few."""
         for result in results:
@@ -28,12 +31,15 @@ class Tally:
 
     def add(self, result: Result) -> None:
         self._counts[result.target, result.suite, result.verdict] += 1
+        self.failed = self.failed or result.fails
+        if result.recorded and result.recorded.kind == "refused":
+            self.refused[result.target] += 1
         if result.verdict == "harness-error" and len(self.harness_errors) < 5:
             self.harness_errors.append(result)
         if result.finding is None:
             return
         if result.joins:
-            self._splits[result.joins, result.finding] = f"it does not happen on {result.target}"
+            self._splits.setdefault((result.joins, result.finding), result.message)
             return
         key = result.target, result.finding
         self._speakers[key] = min(self._speakers.get(key, result), result, key=prominence)
@@ -54,11 +60,12 @@ class Tally:
     def exit_status(self, not_run: Iterable[NotRun]) -> int:
         if self.harness_errors or any(entry.fails for entry in not_run):
             return 3
-        return int(any(speaker.fails for speaker in self._speakers.values()))
+        return int(self.failed)
 
     def _finding(self, key: tuple[str, str], speaker: Result) -> Finding:
-        standings = self._standings[key]
-        standing: Standing = next(iter(standings)) if len(standings) == 1 else "changed"
+        standing = min(self._standings[key], key=_STANDINGS.index)
+        if standing == "new" and len(self._standings[key]) > 1:
+            standing = "changed"
         return Finding(
             id=key[1],
             title=speaker.title,
@@ -70,6 +77,7 @@ class Tally:
             verdict=speaker.verdict,
             fails=speaker.fails,
             message=speaker.message,
-            evidence="; ".join(filter(None, (speaker.evidence, self._splits.get(key)))),
+            evidence=speaker.evidence,
+            elsewhere=self._splits.get(key, ""),
             upstream=speaker.upstream,
         )

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 
 from tfparity.engine.options import Options
 from tfparity.engine.session import Session
+from tfparity.errors import SetupError
+from tfparity.results.records import NotRun
 from tfparity.terminal.summary import summary_lines
 
 INTERRUPTED = 130
@@ -19,12 +21,16 @@ def run_and_report(options: Options, typed: Options | None = None) -> int:
         session.open()
         cases = session.select()
         settled = session.run(cases)
-        with contextlib.suppress(KeyboardInterrupt), _progress(len(cases)) as advance:
-            for case, results in settled:
-                advance(case.id, any(result.fails for result in results))
-        run = session.finish()
+        stopped = []
+        try:
+            with contextlib.suppress(KeyboardInterrupt), _progress(len(cases)) as advance:
+                for case, results in settled:
+                    advance(case.id, any(result.fails for result in results))
+        except SetupError as error:
+            stopped.append(NotRun("the rest of the run", str(error)))
+        run = session.finish(stopped)
     print("\n".join(summary_lines(run, typed or options, session.tally.harness_errors)))
-    return (run.exit_status or 0) if run.complete else INTERRUPTED
+    return (run.exit_status or 0) if run.complete or stopped else INTERRUPTED
 
 
 @contextlib.contextmanager

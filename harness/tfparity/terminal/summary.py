@@ -24,12 +24,13 @@ _HEADINGS = {
 _STANDINGS = {
     "new": "NEW",
     "changed": "CHANGED from the known finding",
-    "gone": "GONE: a known finding no longer shows",
-    "lost": "LOST: compared before, unsupported now",
+    "gone": "FIXED",
+    "lost": "LOST: compared before, and not now",
     "known": "known",
 }
 _MEANINGS = {
     "match": "agrees with the reference",
+    "refused": "both sides refuse the input, at the same step",
     "differs": "another answer than the reference's",
     "violates": "breaks a rule of the case",
     "crash": "the process died",
@@ -59,9 +60,9 @@ def _findings(section: outline.Section, out: Path) -> Iterator[str]:
     yield f"{_HEADINGS[section.key]}:"
     findings = section.findings
     if section.key == "known":
-        findings = sorted(findings, key=lambda finding: bool(finding.upstream))
+        findings = sorted(findings, key=lambda finding: (bool(finding.elsewhere), bool(finding.upstream)))
     for index, finding in enumerate(findings):
-        noteworthy = section.key == "known" and (finding.upstream or len(findings) <= FEW)
+        noteworthy = section.key == "known" and (finding.upstream or finding.elsewhere or len(findings) <= FEW)
         if noteworthy or (finding.fails and index < IN_FULL):
             yield from _finding(finding, out)
         else:
@@ -75,6 +76,8 @@ def _finding(finding: Finding, out: Path) -> Iterator[str]:
     yield f"    {finding.title}"
     yield f"    {finding.cases[0]}{more}: {finding.message}"
     yield f"    layer: {finding.layer}" + (f" ({finding.evidence})" if finding.evidence else "")
+    if finding.elsewhere:
+        yield f"    {finding.elsewhere}"
     if finding.reproducer:
         yield f"    reproduce: {out / finding.reproducer}{'' if finding.verified else ' (not verified)'}"
 
@@ -86,10 +89,12 @@ def _errors(harness_errors: Sequence[Result]) -> Iterator[str]:
 
 
 def _table(run: Run) -> Iterator[str]:
-    totals = {
-        target.id: sum(map(Counter, run.counts.get(target.id, {}).values()), Counter[str]()) for target in run.targets
-    }
-    verdicts = [verdict for verdict in outline.VERDICTS if any(counts[verdict] for counts in totals.values())]
+    totals = {target.id: Counter[str]() for target in run.targets}
+    for name, counts in totals.items():
+        for suite in run.counts.get(name, {}).values():
+            counts.update(suite)
+        counts.update({"refused": run.refused.get(name, 0), "match": -run.refused.get(name, 0)})
+    verdicts = [verdict for verdict in _MEANINGS if any(counts[verdict] for counts in totals.values())]
     if not verdicts:
         return
     rows = [["target", "core", *verdicts]]
@@ -111,13 +116,18 @@ def _remarks(run: Run) -> Iterator[str]:
     if run.reference and (asked := run.reference_cached + run.reference_live):
         yield f"Reference {run.reference.id}: {run.reference_cached:,} of {asked:,} answers came from the cache."
     yield from (f"Note: {note.removesuffix('.')}." for note in run.notes)
+    if run.skipped:
+        yield f"SKIPPED, since the run had already failed: {'; '.join(run.skipped)}. --keep-going skips nothing."
     for entry in run.not_run:
         yield f"NOT RUN: {entry.target}: " + entry.reason.replace("\n", "\n  ")
 
 
 def _closing(run: Run, options: Options) -> Iterator[str]:
-    failing = sum(finding.fails for finding in run.findings)
+    failing = sum(finding.fails and finding.standing != "gone" for finding in run.findings)
+    fixed = sum(finding.fails and finding.standing == "gone" for finding in run.findings)
     known = sum(f.known and any(f.target == target.id for target in run.targets) for f in run.findings)
+    file = ["--known", str(options.known)] if options.known else []
+    accept = shlex.join(["tfparity", "accept", str(options.out), *file])
     if not run.complete:
         yield "PARTIAL: the run was stopped early. The results so far are kept."
     if run.exit_status == SetupError.exit_status:
@@ -127,8 +137,11 @@ def _closing(run: Run, options: Options) -> Iterator[str]:
     elif failing and options.no_known:
         yield f"FAILED: {outline.plural(failing, 'finding')}; with --no-known, each counts as new."
     elif failing:
-        accept = ["tfparity", "accept", str(options.out), *(["--known", str(options.known)] if options.known else [])]
-        yield f"FAILED: {outline.plural(failing, 'new or changed finding')}. To record as known: {shlex.join(accept)}"
+        also = f", and {fixed:,} fixed" * bool(fixed)
+        yield f"FAILED: {outline.plural(failing, 'new or changed finding')}{also}. To record as known: {accept}"
+    elif fixed:
+        told = f"FIXED: {outline.plural(fixed, 'known finding')}, and nothing got worse."
+        yield f"{told} The run fails until that is recorded, so that no fault comes back unseen: {accept}"
     elif run.complete:
         yield "PASSED: nothing new" + (f", and {outline.plural(known, 'known finding')}." if known else ".")
     yield f"Report: {options.out / 'report.html'}"

@@ -56,7 +56,7 @@ def _run(session: Session, request: Request, given: Inputs | None, scratch: Path
     plans: dict[str, Plan] = {}
 
     # This starts the targets. The cases run only as `settled` is read, so their plans can still be made.
-    settled = session.run([_case(name, plans, request, len(session.options.devices) > 1) for name in signatures])
+    settled = session.judged([_case(name, plans, request, len(session.options.devices) > 1) for name in signatures])
     tag_sets = list(dict.fromkeys(signature.tags for signature in model.signatures)) or [request.tags or ("serve",)]
     loads = load(targets, Copies(request.model, request.against), tag_sets)
     ready = {tags: [live for live in targets.live if loads.on_both_sides(live, tags)] for tags in tag_sets}
@@ -75,7 +75,7 @@ def _run(session: Session, request: Request, given: Inputs | None, scratch: Path
     uncompared, notes = unfinished(groups)
     notes += [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
     session.folder.write(COSTS, json.format(json.encode(measured)))
-    session.revise(result for results in groups.values() for result in results)
+    session.store([result for results in groups.values() for result in results])
     return session.finish([*not_run, *uncompared], [*notes, *map(str, measured)])
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from tfparity.engine.targets import Targets
-from tfparity.judge.verdict import ERROR
-from tfparity.results.records import NotRun, Result
+from tfparity.results.records import ERROR, NotRun, Result
 from tfparity.usermodel.divergence import NotLocated, Search
 from tfparity.usermodel.plans import GIVEN, Plan
 from tfparity.usermodel.request import Request
@@ -61,7 +60,7 @@ def _other_values(result: Result) -> bool:
 
 def _located(result: Result, plan: Plan, request: Request, targets: Targets, scratch: Path) -> Result:
     live = next(live for live in targets.live if live.target.id == result.target)
-    twin = targets.twin(live) if result.layer == "device" else None
+    twin = targets.on_cpu(live) if result.layer == "device" else None
     other = twin.lane if twin else live.reference.lane
     try:
         node = Search(request, live, other, plan.signature, plan.inputs[result.variant], scratch).first()

@@ -12,6 +12,7 @@ from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial
 from tfparity.execution.lane import Lane
 from tfparity.judge.verdict import judge
+from tfparity.known.baseline import baseline
 from tfparity.program import Array, Outcome
 from tfparity.results.records import Result
 from tfparity.usermodel.programs import SUITE, Copies, file, run, scenario, trouble
@@ -64,7 +65,7 @@ def _loading(copies: Copies, tags: Tags) -> Scenario:
 def _result(targets: Targets, live: LiveTarget, copies: Copies, tags: Tags, outcomes: dict[Lane, Outcome]) -> Result:
     variant = _loading(copies, tags).variant("+".join(tags))
     ours, theirs = outcomes[live.lane], outcomes[live.reference.lane]
-    trial = Trial(variant, theirs, judge(variant, ours, theirs, live.by))
+    trial = Trial(variant, theirs, judge(variant, ours, theirs, live.by), [ours])
     if theirs.status != "harness-error" and trouble(theirs) and (ours.status == "ran" or ours.status == theirs.status):
         here = f"nor does {live.target.binding} ({trouble(ours)})" if trouble(ours) else "though this target does"
         reason = f"nothing was compared: {live.by} does not load the model ({trouble(theirs)}), {here}"
@@ -72,11 +73,9 @@ def _result(targets: Targets, live: LiveTarget, copies: Copies, tags: Tags, outc
             f"{_CASE.id}/{variant.name}", SUITE, live.target.id, "unsupported", "", "", variant.name, None, reason
         )
     if trial.judgement.failing:
-        confirm([trial], live.lane, live.reference.lane, live.by, _CASE.id)
-        if not trial.judgement.failing:
-            trial.judgement = structs.replace(trial.judgement, verdict="flaky", message=f"once, {trouble(ours)}")
-        attribute(_CASE, [trial], live, targets, _CASE.id)
-    result = result_of(_CASE, trial, live.target, None, True)
+        (trial,) = confirm([trial], live.lane, live.reference.lane, live.by, _CASE.id)
+        (trial,) = attribute(_CASE, [trial], live, targets, _CASE.id)
+    result = result_of(_CASE, trial, baseline([], live.info))
     if result.fails and (gaps := _gaps(targets, live, copies, tags)):
         lacks = f"its core, {live.about.core}, lacks {', '.join(what for _, what in gaps)}"
         return structs.replace(result, op=gaps[0][0], message=f"{lacks}; {result.message}")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tfparity.cases import Scenario, Value, case
+from tfparity.cases import Scenario, Tolerance, Value, case
 from tfparity.cases.arrays import numpy_dtype, to_array
 from tfparity.suites.lifetime._checks import LARGE, wake
 from tfparity.suites.lifetime._slope import allocated, expect_no_leak
@@ -196,4 +196,4 @@ def closing_frees_at_once(t: Scenario, subject: str) -> None:
     t.close(closed)
     freed = t.derive("freed_bytes", lambda start, end: start - end, before, allocated(t, "closed"), compare=False)
     size = 4 * shape[0] * shape[1]
-    t.expect(freed, lambda seen: seen > size // 2, f"about {size:,}")
+    t.expect(freed, lambda seen: seen > size // 2, f"about {size:,}", within=Tolerance(0.0, size / 4))

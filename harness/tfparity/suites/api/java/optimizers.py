@@ -8,12 +8,14 @@ import numpy as np
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
 from tfparity.suites.api._calls import named
+from tfparity.suites.api.java import _races
 from tfparity.suites.api.java._checks import SINGLE_PRECISION, disagrees, label, subject
 from tfparity.suites.api.java._data import reals
 from tfparity.suites.api.java._sides import either
 
 STEPS = 3
 REPEATS = 3
+_GOAL = reals(2, 2, draw=2)
 
 _V1 = "tf.compat.v1.train."
 _LEGACY = "keras.optimizers.legacy."
@@ -21,7 +23,7 @@ _MOMENTS = {"beta_1": 0.8, "beta_2": 0.9, "epsilon": 0.01}
 _STRENGTHS = {"l1_regularization_strength": 0.0, "l2_regularization_strength": 0.0}
 _PENALTIES = [{"l1_regularization_strength": 0.5}, {"l2_regularization_strength": 0.7}]
 
-# Java class: its Python twin, what follows the learning rate in Java's constructor, and changes to that.
+# Java class: its Python counterpart, what follows the learning rate in Java's constructor, and changes to that.
 OPTIMIZERS: dict[str, tuple[str, dict[str, Any], list[dict[str, Any]]]] = {
     "AdaDelta": (_V1 + "AdadeltaOptimizer", {"rho": 0.8, "epsilon": 0.01}, []),
     "AdaGrad": (_V1 + "AdagradOptimizer", {"initial_accumulator_value": 0.3}, []),
@@ -57,7 +59,7 @@ def _total(t: Scenario, x: Value) -> Value:
 
 
 def _separate(t: Scenario, a: Value, b: Value, dtype: str) -> Value:
-    distances = [_total(t, t.op("Sub", x, reals(2, 2, draw=2).astype(dtype))) for x in (a, b)]
+    distances = [_total(t, t.op("Sub", x, _GOAL.astype(dtype))) for x in (a, b)]
     return t.op("Add", *distances)
 
 
@@ -75,9 +77,9 @@ def _second_stopped(t: Scenario, a: Value, b: Value, dtype: str) -> Value:
 
 
 def generate(context: Context) -> Iterator[Case]:
-    for name, (twin, _, _) in OPTIMIZERS.items():
+    for name, (counterpart, _, _) in OPTIMIZERS.items():
         path = f"framework.optimizers.{name}"
-        yield subject(path, disagrees(path, twin), functools.partial(_variants, name))
+        yield subject(path, disagrees(path, counterpart), functools.partial(_variants, name))
     yield subject("framework.optimizers.Optimizer", "Optimizer.minimize mishandles a graph of two variables", _shared)
 
 
@@ -96,7 +98,7 @@ def _shared() -> Iterator[Variant]:
 
 
 def _training(name: str, change: dict[str, Any], loss: Loss, dtype: str = "float32") -> Scenario:
-    twin, parameters, _ = OPTIMIZERS[name]
+    counterpart, parameters, _ = OPTIMIZERS[name]
     options = {"learning_rate": 0.1} | parameters | change
     t = Scenario()
     t.repeats, t.tolerance = REPEATS, SINGLE_PRECISION
@@ -106,14 +108,18 @@ def _training(name: str, change: dict[str, Any], loss: Loss, dtype: str = "float
 
     def python(py: Any, cost: Value, variables: list[Value]) -> Any:
         step = {"global_step": py.tf.compat.v1.train.create_global_step()} if name == "AdaGradDA" else {}
-        optimizer = named(py, twin)(**options, **step)
-        if twin.startswith(_LEGACY):
+        optimizer = named(py, counterpart)(**options, **step)
+        if counterpart.startswith(_LEGACY):
             return py.tf.group(optimizer.get_updates(cost, variables))
         return optimizer.minimize(cost, **step)
 
+    starts = [reals(2, 2, draw=draw).astype(np.dtype(dtype)) for draw in (0, 1)]
+    if loss is _coupled:
+        t.orderings = functools.cache(lambda: _races.coupled(options["learning_rate"], starts, STEPS))
+    elif name in _races.RACING:
+        t.orderings = functools.cache(lambda: _races.separate(name, options, starts, _GOAL, STEPS))
     with t.graph() as graph:
         # Java trains only ref variables, and Keras only resource variables.
-        starts = [reals(2, 2, draw=draw).astype(np.dtype(dtype)) for draw in (0, 1)]
         variables = [
             either(t, lambda j, x: t.variable(x, "ref"), lambda py, x: t.variable(x, "resource"), x) for x in starts
         ]

@@ -19,7 +19,7 @@ Key = tuple[str, str]
 """A target's id and a finding's."""
 
 
-class Exhibits:
+class Examples:
     def __init__(self) -> None:
         self._started: dict[str, LiveTarget] = {}
         self._candidates: defaultdict[Key, list[tuple[object, object, Candidate]]] = defaultdict(list)
@@ -47,11 +47,17 @@ class Exhibits:
                 candidates = tuple(candidate for rank, _, candidate in kept if rank == kept[0][0])
                 by_device[live.target.device].append(Request(finding, live.target, live.lane, candidates))
         made: dict[Key, Reproduction] = {}
-        for exhibits in by_device.values():
+        for requests in by_device.values():
             from tfparity.reproduce.findings import reproduce
 
-            made |= reproduce(exhibits, self._started[exhibits[0].finding.target].reference.lane)
-        return made
+            made |= reproduce(requests, self._started[requests[0].finding.target].reference.lane)
+        return {key: self._excused(key, reproduction) for key, reproduction in made.items()}
+
+    def _excused(self, key: Key, reproduction: Reproduction) -> Reproduction:
+        """That a flaky fault did not show proves nothing."""
+        facts = (candidate.result.fact for _, _, candidate in self._candidates[key])
+        flaky = any(fact.kind == "flaky" or fact.undefined for fact in facts)
+        return structs.replace(reproduction, contradicted=reproduction.contradicted and not flaky)
 
 
 def with_reproducers(
@@ -80,11 +86,11 @@ def with_reproducers(
     return tuple(map(filed, findings))
 
 
-def withdrawn(result: Result, made: dict[Key, Reproduction]) -> Result:
-    """A failure that its own reproducer does not show was caused by the harness or the bridge."""
-    reproduction = made.get((result.target, result.finding or ""))
-    if not (reproduction and reproduction.contradicted and result.symptom):
-        return result
-    message = f"{result.finding} does not show without tfparity ({reproduction.reason}): {result.message}"
-    cleared = {"finding": None, "layer": None, "standing": None, "symptom": "", "evidence": ""}
-    return structs.replace(result, verdict="harness-error", message=message, fails=True, **cleared)
+def withdrawn(findings: Sequence[Finding], made: dict[Key, Reproduction]) -> dict[str, dict[str, str]]:
+    """A steady failure that its own reproducer does not show was caused by the harness or the bridge."""
+    found: dict[str, dict[str, str]] = {}
+    for finding in findings:
+        reproduction = made.get((finding.target, finding.id))
+        if reproduction and reproduction.contradicted:
+            found.setdefault(finding.target, {})[finding.id] = reproduction.reason
+    return found

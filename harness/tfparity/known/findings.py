@@ -1,0 +1,35 @@
+"""The known-findings file: what people say of each finding. Nothing in it decides whether a run passes."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
+
+from tfparity.results.records import FORMAT, Layer
+
+
+class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+    title: str = ""
+    layer: Layer | None = None
+    """Corrects the one that was worked out."""
+    upstream: str = ""
+    note: str = ""
+    covers: tuple[str, ...] = ()
+    """Other ids whose results belong to this finding."""
+
+
+class Findings(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int = FORMAT
+    finding: tuple[Entry, ...] = ()
+
+
+def by_id(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """Also by each id that an entry covers. A later entry wins."""
+    return {name: entry for entry in entries for name in (entry.id, *entry.covers)}
+
+
+def text_of(entry: Entry) -> str:
+    import tomlkit
+
+    return "[[finding]]\n" + tomlkit.dumps({name: value for name, value in structs.asdict(entry).items() if value})
