@@ -18,7 +18,7 @@ from tfparity.reports.issue import issue
 from tfparity.reports.markup import one_line, visible
 from tfparity.reports.merge import report
 from tfparity.results.folder import load_run, read_results
-from tfparity.results.records import Coverage, NotRun, Values
+from tfparity.results.records import Coverage, Fact, NotRun, Values
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [
@@ -115,6 +115,21 @@ def test_findings_that_blame_no_binding_are_shown_apart(tmp_path):
     ]
 
 
+def test_refusals_and_skipped_work_are_told_apart_from_matches(tmp_path):
+    results = [
+        result("ops/a"),
+        result("ops/b", recorded=Fact("refused")),
+        result("ops/c", "unsupported", recorded=Fact("skipped")),
+        result("ops/d", "crash"),
+    ]
+    rendered(tmp_path, results, skipped=("7 cases were not run",))
+    page, xml, summary = ((tmp_path / name).read_text() for name in ("report.html", "junit.xml", "summary.md"))
+    assert "| ops | 1 match, 1 refused, 1 crash, 1 skipped |" in summary
+    assert all("1 match, 1 do not; both sides refuse 1" in text for text in (page, summary))
+    assert all("7 cases were not run" in text for text in (page, xml, summary))
+    assert "refuse" in ElementTree.fromstring(xml).find(".//*[@name='ops/b']/system-out").text
+
+
 def test_a_fix_is_told_as_a_fix(tmp_path):
     rendered(tmp_path, [MIXED[6]])
     summary, failure = (
@@ -132,7 +147,8 @@ def test_the_violations_of_a_reference_that_was_not_asked_for_are_not_counted_as
             tmp_path, [result("seeds/a"), result("seeds/a", "violates", PYTHON, fails=False)], targets=(target(JAVA),)
         )
     )
-    assert outline.grid(run) == ([JAVA], {"seeds": [{"match": 1}]})
+    report([tmp_path], tmp_path)
+    assert "| seeds | 1 match |\n" in (tmp_path / "summary.md").read_text()
     assert outline.extent(run).startswith("1 result compared on 1 target: 1 match, 0 do not")
 
 

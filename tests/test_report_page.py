@@ -10,7 +10,7 @@ import pytest
 from stored_runs import DOTNET, JAVA, result, store
 
 from tfparity.reports.merge import report
-from tfparity.results.records import Coverage, NotRun, Values
+from tfparity.results.records import Coverage, Fact, NotRun, Values
 
 DRIVER = shutil.which("chromedriver")
 pytestmark = pytest.mark.skipif(DRIVER is None, reason="there is no chromedriver on PATH")
@@ -30,7 +30,7 @@ RESULTS = [
     result("ops/Conv2D/int8", "unsupported", op="Conv2D", message="no int8 tensors"),
     *(result(f"ops/Add/float32-{n}", op="Add") for n in range(5000)),
     result("ops/Conv2D/float32", op="Conv2D"),
-    result("ops/Conv2D/rank2", op="Conv2D", observed="error", expected="error"),
+    result("ops/Conv2D/rank2", op="Conv2D", recorded=Fact("refused")),
     result("ops/Conv2DBackpropInput/float32", op="Conv2DBackpropInput"),
     result("ops/SegmentSum/float32", "differs", op="SegmentSum", title="No kernel", **KNOWN),
     result("api/framework.optimizers.Adam/first", "flaky", **ADAM),
@@ -125,7 +125,7 @@ def test_the_address_holds_the_view(page):
 @pytest.mark.parametrize(
     ("name", "said", "cases"),
     [
-        ("conv2d", "1 refused by both sides. 1 unsupported: no int8 tensors", ["float32", "rank2", "int8"]),
+        ("conv2d", "1 refused by both sides. 1 not compared: no int8 tensors", ["float32", "rank2", "int8"]),
         ("Adam", "2 of 2 results fail. Adam has a race", ["first", "second"]),
         ("SaveV2", "Not tested. Not covered: unsafe: touches files", []),
         ("RestoreV2", "this run did not test it", []),

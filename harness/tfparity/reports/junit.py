@@ -11,7 +11,7 @@ from xml.sax.saxutils import quoteattr
 
 from tfparity.reports import outline, values
 from tfparity.reports.markup import published
-from tfparity.results.records import Result, Run
+from tfparity.results.records import Kind, Result, Run
 
 _SPOOL_BYTES = 1 << 18
 
@@ -31,10 +31,12 @@ def write(out: IO[str], run: Run, results: Iterable[Result]) -> None:
             spools[suite].write(tostring(case, encoding="unicode") + "\n")
 
         for result in results:
-            add(f"{result.suite} {result.target}", result.case, _outcome(result))
+            add(f"{result.suite} {result.target}", result.case, _outcome(result, outline.kind(run, result)))
         for entry in run.not_run:
             kind = "error" if entry.fails else "skipped"
             add("run", entry.target, _element(kind, message=f"not run: {entry.reason}"))
+        if run.skipped:
+            add("run", "skipped work", _element("skipped", message="; ".join(run.skipped)))
         if not run.complete:
             add("run", "complete", _element("error", message=outline.PARTIAL))
 
@@ -61,17 +63,17 @@ def _element(tag: str, text: str = "", **attributes: str) -> Element:
     return element
 
 
-def _outcome(result: Result) -> Element | None:
+def _outcome(result: Result, kind: Kind) -> Element | None:
     if result.verdict == "match" and not result.fails:
-        return None
+        return _element("system-out", outline.MEANINGS[kind]) if kind == "refused" else None
     if result.fails or result.verdict == "harness-error":
-        kind = "error" if result.verdict == "harness-error" else "failure"
+        tag = "error" if result.verdict == "harness-error" else "failure"
         standing = outline.STANDINGS[result.standing or "new"]
         finding = f"{result.finding} ({standing}, layer {result.layer})" if result.finding else ""
         detail = "\n".join(filter(None, (result.message, finding, result.evidence, values.as_text(result), result.log)))
         if result.standing == "gone":
-            return _element(kind, detail, type="fixed", message=f"{result.finding} is fixed here, and not yet accepted")
-        return _element(kind, detail, type=result.verdict, message=result.message or result.verdict)
+            return _element(tag, detail, type="fixed", message=f"{result.finding} is fixed here, and not yet accepted")
+        return _element(tag, detail, type=result.verdict, message=result.message or result.verdict)
     # JUnit has no expected failure; like pytest, we call it skipped, so that it never counts as a pass.
     why = f"{result.verdict}, {'known as' if result.standing == 'known' else 'shown as'} {result.finding}"
-    return _element("skipped", message=f"{why if result.finding else result.verdict}: {result.message}")
+    return _element("skipped", message=f"{why if result.finding else kind}: {result.message}")

@@ -7,19 +7,25 @@ from typing import get_args
 from msgspec import Struct
 
 from tfparity.bindings import BINDINGS
-from tfparity.results.records import FAILING, Finding, Layer, Run, TargetInfo, Verdict
+from tfparity.results.records import ERROR, FAILING, Finding, Kind, Layer, Result, Run, TargetInfo, Verdict
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 PARTIAL = "Partial: this run was interrupted or is still going on. What it did not reach is missing here."
 
-MEANINGS: dict[Verdict, str] = {
+Counts = Mapping[tuple[str, str], Mapping[Kind, int]]
+"""By target and suite."""
+
+MEANINGS: dict[Kind, str] = {
     "match": "agrees with the reference",
+    "refused": "both sides refuse the input, at the same step",
     "differs": "another answer than the reference's",
     "violates": "breaks a rule of the case",
     "crash": "the process died",
     "timeout": "it hung",
     "flaky": "varies from run to run",
     "unsupported": "nothing was compared, such as for want of an API",
+    "unanswered": "nothing was compared, since the reference crashed, hung or varied",
+    "skipped": "not waited for, since the run had already failed",
     "harness-error": "a fault of tfparity or of the case",
 }
 STANDINGS = {"new": "new", "changed": "changed", "lost": "no longer compared", "gone": "fixed", "known": "known"}
@@ -40,8 +46,8 @@ class Section(Struct, frozen=True):
 
 
 def sections(run: Run) -> list[Section]:
-    """Those that have findings, the most urgent first. Within each, crashes and hangs lead, then what is widespread."""
-    fixes = "These results were wrong before and are right now."
+    """Those that have findings, the most urgent first. Within each, device splits and crashes lead."""
+    fixes = "Some or all of what was wrong here is right now."
     if any(finding.fails and finding.standing == "gone" for finding in run.findings):
         fixes += " They fail the run until `tfparity accept` records them, so that the fault cannot come back unseen."
     every = [
@@ -61,17 +67,25 @@ def sections(run: Run) -> list[Section]:
 
 def _urgency(finding: Finding) -> tuple[object, ...]:
     standing, layer = list(STANDINGS).index(finding.standing), list(LAYERS).index(finding.layer)
-    return standing, finding.verdict not in ("crash", "timeout"), layer, -len(finding.cases), finding.id
+    return (
+        standing,
+        not finding.elsewhere,
+        finding.verdict not in ("crash", "timeout"),
+        layer,
+        -len(finding.cases),
+        finding.id,
+    )
 
 
 def _section_of(finding: Finding, run: Run) -> str:
-    if finding.standing == "gone":
+    asked = any(target.id == finding.target for target in run.targets)
+    if finding.standing == "gone" and asked:
         return "fixed"
     if finding.fails:
         return "new"
     if finding.layer == "core-version":
         return "cores"
-    return "known" if any(target.id == finding.target for target in run.targets) else "reference"
+    return "known" if asked else "reference"
 
 
 def total(run: Run, *verdicts: Verdict) -> int:
@@ -103,17 +117,20 @@ def headline(run: Run) -> str:
 
 def sides(run: Run) -> str:
     """What was compared with what."""
-    names = [f"{product_name(t)} ({'own build, ' * ('@/' in t.id)}core {t.core}, {t.device})" for t in run.targets]
+    names = [f"{product_name(t)} ({'own build, ' * t.own_build}core {t.core}, {t.device})" for t in run.targets]
     against = f" with {product_name(run.reference)}, the reference" if run.reference else ""
     return f"Compared {', '.join(names)}{against}." if names else "No target ran."
 
 
 def extent(run: Run) -> str:
     compared, unsupported = total(run, "match", *FAILING), total(run, "unsupported")
+    refused = sum(run.refused.get(target.id, 0) for target in run.targets)
+    refusals = f"; both sides refuse {refused:,}" if refused else ""
     shard = f" Shard {run.shard[0]} of {run.shard[1]}." if run.shard else ""
     return (
         f"{plural(compared, 'result')} compared on {plural(len(run.targets), 'target')}: "
-        f"{total(run, 'match'):,} match, {total(run, *FAILING):,} do not; {unsupported:,} unsupported.{shard}"
+        f"{total(run, 'match') - refused:,} match, {total(run, *FAILING):,} do not{refusals}; "
+        f"{unsupported:,} unsupported{' or skipped' if run.skipped else ''}.{shard}"
     )
 
 
@@ -124,14 +141,20 @@ def caching(run: Run) -> str:
 
 def warnings(run: Run) -> list[str]:
     partial = [] if run.complete else [PARTIAL]
-    return partial + [f"{entry.target} was not run: {entry.reason}" for entry in run.not_run]
+    skipped = [f"The run had already failed, so it skipped work: {'; '.join(run.skipped)}."] if run.skipped else []
+    return partial + skipped + [f"{entry.target} was not run: {entry.reason}" for entry in run.not_run]
 
 
-def grid(run: Run) -> tuple[list[str], dict[str, list[Mapping[Verdict, int]]]]:
+def kind(run: Run, result: Result) -> Kind:
+    """Format 1 did not tell two refusals from values that agree, but it kept the error."""
+    refused = run.format == 1 and result.verdict == "match" and result.observed == ERROR
+    return "refused" if refused else result.recorded.kind if result.recorded and not result.joins else result.verdict
+
+
+def grid(run: Run, counts: Counts) -> tuple[list[str], dict[str, list[Mapping[Kind, int]]]]:
     """The targets, and for each suite its counts in their order."""
     targets = [target.id for target in run.targets]
-    suites = dict.fromkeys(suite for by_suite in run.counts.values() for suite in by_suite)
-    return targets, {suite: [run.counts.get(target, {}).get(suite, {}) for target in targets] for suite in suites}
+    return targets, {suite: [counts.get((target, suite), {}) for target in targets] for _, suite in counts}
 
 
 def cause(finding: Finding) -> tuple[str, str]:

@@ -29,7 +29,7 @@ SUITES = {
 _ROWS_PER_BLOCK = 2000
 
 
-def write(out: IO[str], folder: Path, run: Run, results: Iterable[Result]) -> None:
+def write(out: IO[str], folder: Path, run: Run, counts: outline.Counts, results: Iterable[Result]) -> None:
     page = environment(published).get_template("page.html")
     parts = page.generate(
         run=run,
@@ -38,7 +38,8 @@ def write(out: IO[str], folder: Path, run: Run, results: Iterable[Result]) -> No
             (name, Markup(json.encode(data).decode().replace("<", "\\u003c"))) for name, data in _blocks(run, results)
         ),
         accounts=gaps.accounts(run),
-        verdicts=[v for v in outline.VERDICTS if any(v in cell for by in run.counts.values() for cell in by.values())],
+        grid=outline.grid(run, counts),
+        verdicts=[kind for kind in outline.MEANINGS if any(cell.get(kind) for cell in counts.values())],
         states=gaps.STATES,
         about_suites=SUITES,
         files_of=partial(attachments, folder),
@@ -53,12 +54,12 @@ def _blocks(run: Run, results: Iterable[Result]) -> Iterator[tuple[str, object]]
 
     `kind` is an index into the block `kinds`, and `finding` into the findings of the page.
     """
-    kinds: dict[tuple[str, str, str, str, bool], int] = {}
+    kinds: dict[tuple[str, str, str, str], int] = {}
     findings = (finding for section in outline.sections(run) for finding in section.findings)
     places = {(finding.target, finding.id): place for place, finding in enumerate(findings)}
 
     def row(r: Result) -> tuple[object, ...]:
-        kind = kinds.setdefault((r.suite, r.target, r.verdict, r.layer or "", values.refused(r)), len(kinds))
+        kind = kinds.setdefault((r.suite, r.target, outline.kind(run, r), r.layer or ""), len(kinds))
         brief = kind, published(r.case), published(r.op or ""), published(r.message)
         if r.verdict in ("match", "unsupported") and not (r.finding or r.log) and isinstance(r.observed, str):
             return brief
@@ -68,4 +69,4 @@ def _blocks(run: Run, results: Iterable[Result]) -> Iterator[tuple[str, object]]
     rows = map(row, results)
     while block := list(islice(rows, _ROWS_PER_BLOCK)):
         yield "rows", block
-    yield "kinds", [[*map(published, kind[:-1]), kind[-1]] for kind in kinds]
+    yield "kinds", [list(map(published, kind)) for kind in kinds]

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from tfparity.reports import gaps, outline
 from tfparity.reports.markdown import document, table, text
 from tfparity.reports.privacy import without_places
-from tfparity.results.records import Finding, Run, Verdict
+from tfparity.results.records import Finding, Kind, Run
 
 ROWS = {"new": 30, "fixed": 20, "known": 20, "cores": 5, "reference": 5}
 
 
-def summary(run: Run) -> str:
-    targets, suites = outline.grid(run)
+def summary(run: Run, by_kind: outline.Counts) -> str:
+    targets, suites = outline.grid(run, by_kind)
     counts = [[_short(suite, 200), *map(_cell, cells)] for suite, cells in suites.items()]
     return document(
         f"# tfparity: {outline.headline(run)}",
@@ -29,8 +29,8 @@ def _short(raw: str, length: int) -> str:
     return text(outline.clipped(without_places(raw), length))
 
 
-def _cell(counts: Mapping[Verdict, int]) -> str:
-    return ", ".join(f"{counts[v]:,} {v}" for v in outline.VERDICTS if counts.get(v)) or "not run"
+def _cell(counts: Mapping[Kind, int]) -> str:
+    return ", ".join(f"{counts[v]:,} {v}" for v in outline.MEANINGS if counts.get(v)) or "not run"
 
 
 def _section(section: outline.Section) -> str:
@@ -51,7 +51,7 @@ def _row(finding: Finding) -> list[str]:
         _short(finding.target, 80),
         finding.layer,
         f"{len(finding.cases):,}",
-        _short(finding.message, 200),
+        _short(finding.elsewhere or finding.message, 200),
     ]
 
 

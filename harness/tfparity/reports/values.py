@@ -25,12 +25,6 @@ Pair = tuple[str, Side | None, Side | None]
 """A label, what was expected, and what came."""
 
 
-def refused(result: Result) -> bool:
-    """Whether it matches only in that both sides raised an error."""
-    observed = result.observed
-    return result.verdict == "match" and (observed == "error" if isinstance(observed, str) else "error" in observed)
-
-
 def pairs(result: Result) -> list[Pair]:
     if isinstance(result.expected, str) and isinstance(result.observed, str) and result.verdict not in FAILING:
         return []

@@ -1,7 +1,7 @@
 // The embedded results, and how one is drawn. Text only ever enters the page as text nodes.
 
 const PAGE = 50;
-const REFUSED = "both refuse";
+const UNCOMPARED = ["unsupported", "unanswered", "skipped"];
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const blocks = (name) => all(`script[data-block=${name}]`).flatMap((script) => JSON.parse(script.textContent));
@@ -30,11 +30,10 @@ const findings = all(".finding").map((node) => ({
   rows: [],
 }));
 
-const kinds = blocks("kinds").map(([suite, target, verdict, layer, refused]) =>
-  ({ suite, target, verdict, layer, label: refused ? REFUSED : verdict }));
-const isFailing = (row) => !["match", "unsupported"].includes(row.kind.verdict);
+const kinds = blocks("kinds").map(([suite, target, verdict, layer]) => ({ suite, target, verdict, layer }));
+const isFailing = (row) => !["match", "refused", ...UNCOMPARED].includes(row.kind.verdict);
 const urgency = (row) =>
-  row.standing && row.standing !== "known" ? 0 : isFailing(row) ? 1 : row.kind.verdict === "match" ? 2 : 3;
+  row.standing && row.standing !== "known" ? 0 : isFailing(row) ? 1 : UNCOMPARED.includes(row.kind.verdict) ? 3 : 2;
 const rows = blocks("rows")
   .map(([kind, id, op, message, standing, finding, pairs = [], log]) =>
     ({ kind: kinds[kind], id, op, message, standing, finding: findings[finding], pairs, log }))
@@ -63,9 +62,9 @@ function comparison(pairs) {
 }
 
 function result(row, linked) {
-  const { target, verdict, label } = row.kind;
+  const { target, verdict } = row.kind;
   const parts = [
-    element("span", `verdict ${isFailing(row) ? "bad" : verdict}`, label),
+    element("span", `verdict ${isFailing(row) ? "bad" : verdict}`, verdict),
     element("code", "case", row.id),
     element("span", "about", [target, row.standing].filter(Boolean).join(" · ")),
     row.message && element("span", "message", row.message),

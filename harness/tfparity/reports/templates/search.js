@@ -35,24 +35,24 @@ function search(text) {
     named: [...named],
     similar: similar.filter((one) => !named.has(one)),
     row: (row) => !words.length
-      || (named.size ? named.has(row.subject) : has(`${row.id} ${row.op} ${row.kind.verdict} ${row.kind.label} ${row.message}`)),
+      || (named.size ? named.has(row.subject) : has(`${row.id} ${row.op} ${row.kind.verdict} ${row.message}`)),
     finding: ({ key, title, text }) =>
       named.size ? title.split(/\W+/).includes(words[0]) : has(text) || key === words[0],
   };
 }
 
 function tell(own, gap) {
-  const compared = own.filter((row) => row.kind.verdict !== "unsupported");
+  const compared = own.filter((row) => !UNCOMPARED.includes(row.kind.verdict));
   const failing = own.filter(isFailing);
-  const refused = own.filter((row) => row.kind.label === REFUSED).length;
+  const refused = own.filter((row) => row.kind.verdict === "refused").length;
   const agreed = compared.length - refused;
-  const unsupported = own.filter((row) => row.kind.verdict === "unsupported");
-  const reasons = [...new Set(unsupported.map((row) => row.message))];
+  const uncompared = own.filter((row) => UNCOMPARED.includes(row.kind.verdict));
+  const reasons = [...new Set(uncompared.map((row) => row.message))];
   const said = [
     failing.length ? element("b", "bad", `${number(failing.length)} of ${number(compared.length)} results fail. `)
       : element("b", "", agreed ? `No result fails; ${number(agreed)} compared in value. ` : refused ? "No value was compared. " : "Not tested. "),
     refused && `${number(refused)} refused by both sides. `,
-    unsupported.length && `${number(unsupported.length)} unsupported: ${reasons.slice(0, 3).join("; ")}${reasons[3] ? "; …" : "."} `,
+    uncompared.length && `${number(uncompared.length)} not compared: ${reasons.slice(0, 3).join("; ")}${reasons[3] ? "; …" : "."} `,
     gap && !failing.length && `Not covered: ${gap.reason}.`,
   ];
   const owners = new Set(failing.map((row) => row.finding).filter(Boolean));
