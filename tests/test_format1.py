@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 import pytest
-
 from tfparity.known.file import load
+
 from tfparity.results.folder import load_run, read_results
 
 FROZEN = Path(__file__).parent / "format1"

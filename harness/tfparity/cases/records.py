@@ -1,7 +1,7 @@
 """The records that a suite hands to the engine."""
 
-from typing import Any, Literal, Protocol
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 from tfparity.bindings import BINDINGS
 from tfparity.bindings.evidence import Evidence
 from tfparity.cases.records import Case, Variant
-from tfparity.program import steps_of
-from tfparity.suites.causes import RULES
 from tfparity.judge.verdict import Judgement
+from tfparity.program import steps_of
 from tfparity.results.records import ERROR
+from tfparity.suites.causes import RULES
 
 _MAX_ID = 80
 
