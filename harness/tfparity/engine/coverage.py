@@ -31,10 +31,10 @@ class Ledger:
             return
         page = self._pages[target, case.suite]
         page.ran.add(case.op)
-        if any(has_values(trial.judgement) for trial in trials):
+        if any(has_values(trial.judgement) or trial.judgement.failing for trial in trials):
             page.compared.add(case.op)
             page.unsupported.pop(case.op, None)
-        elif case.op not in page.compared and not (trials and trials[0].judgement.failing):
+        elif case.op not in page.compared:
             for trial in trials:
                 if trial.judgement.verdict == "unsupported":
                     page.unsupported.setdefault(case.op, trial.judgement.message)

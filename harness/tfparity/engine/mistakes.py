@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 
+from tfparity import verbs
 from tfparity.bindings import NAMES, WITNESS
 from tfparity.cases.dataflow import declared
 from tfparity.cases.records import Case, Equal, Variant
@@ -20,6 +21,8 @@ def _in_names(case: Case, variant: Variant) -> str | None:
     for name in {*case.bindings, *variant.bindings, *variant.undefined} - {*NAMES}:
         return f"{name!r} is no binding; choose from {', '.join(NAMES)}"
     for step in steps_of(variant.program.steps):
+        if step.verb not in verbs.declared():
+            return f"{step.verb!r} is no verb{_hint(step.verb, list(verbs.declared()))}"
         if step.verb == "flow.by_binding" and isinstance(bodies := step.arguments[0], Fields):
             for name in bodies.fields.keys() - {*NAMES, WITNESS, "others"}:
                 return f"by_binding has a body for {name!r}, which is none of {', '.join(NAMES)} and others"

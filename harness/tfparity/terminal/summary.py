@@ -28,17 +28,6 @@ _STANDINGS = {
     "lost": "LOST: compared before, and not now",
     "known": "known",
 }
-_MEANINGS = {
-    "match": "agrees with the reference",
-    "refused": "both sides refuse the input, at the same step",
-    "differs": "another answer than the reference's",
-    "violates": "breaks a rule of the case",
-    "crash": "the process died",
-    "timeout": "it hung",
-    "flaky": "varies from run to run",
-    "unsupported": "nothing was compared, such as for want of an API",
-    "harness-error": "a fault of tfparity or of the case",
-}
 
 
 def summary_lines(run: Run, options: Options, harness_errors: Sequence[Result]) -> list[str]:
@@ -94,7 +83,7 @@ def _table(run: Run) -> Iterator[str]:
         for suite in run.counts.get(name, {}).values():
             counts.update(suite)
         counts.update({"refused": run.refused.get(name, 0), "match": -run.refused.get(name, 0)})
-    verdicts = [verdict for verdict in _MEANINGS if any(counts[verdict] for counts in totals.values())]
+    verdicts = [verdict for verdict in outline.MEANINGS if any(counts[verdict] for counts in totals.values())]
     if not verdicts:
         return
     rows = [["target", "core", *verdicts]]
@@ -103,14 +92,14 @@ def _table(run: Run) -> Iterator[str]:
     for name, *cells in rows:
         yield "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
     yield ""
-    yield from (f"  {verdict}: {_MEANINGS[verdict]}" for verdict in verdicts)
+    yield from (f"  {verdict}: {outline.MEANINGS[verdict]}" for verdict in verdicts)
 
 
 def _remarks(run: Run) -> Iterator[str]:
     for coverage in run.coverage:
         compared, unsupported, uncovered = map(len, (coverage.compared, coverage.unsupported, coverage.not_covered))
         yield (
-            f"{coverage.target}: of {compared + unsupported + uncovered:,} {coverage.subject} exposed, {compared:,} "
+            f"{coverage.target}: of {compared + unsupported + uncovered:,} {coverage.subject}, {compared:,} "
             f"compared, {unsupported:,} unsupported, {uncovered:,} not covered (the report says why)"
         )
     if run.reference and (asked := run.reference_cached + run.reference_live):

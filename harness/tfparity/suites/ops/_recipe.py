@@ -79,6 +79,8 @@ class Recipe(Struct, frozen=True, eq=False):
     keep: Sequence[str] = ()
     """Attributes that the rules must not vary."""
     tolerance: Tolerance | None = None
+    undefined_if_invalid: tuple[str, ...] = ()
+    """The bindings that go on to read stray memory once the core has refused an eager call."""
 
 
 T = "T"

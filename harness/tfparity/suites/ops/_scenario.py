@@ -53,8 +53,10 @@ def variant(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Varian
         _in_a_graph(t, builder, use, bool(catalogue[op].outputs), feeds)
     made = [(catalogue[call.op], call) for call in builder.calls]
     found = use.features.union(*(features(*entry) for entry in made))
-    # The core may read stray memory for such a call and carry on.
-    t.fresh = eager and "empty-list" in found and not use.call.valid
+    if eager and "empty-list" in found:
+        t.undefined = ("java",)  # It hands the core a list whose first element is read all the same.
+    elif eager and not use.call.valid:
+        t.undefined = use.recipe.undefined_if_invalid
     needs: list[Ability] = ["eager-variables"] if mode == "eager-variable" else []
     if eager and any(lists_several_strings(*entry) for entry in made):
         needs.append("eager-string-lists")

@@ -59,6 +59,8 @@ class Table(Struct, frozen=True):
     indices: tuple[Index, ...] = ()
     hosts_are_operands: bool = False
     """An eager op takes a host tensor as it is."""
+    overrunning: tuple[str, ...] = ()
+    """Slices to which a write reads past the end of its source."""
     deliberate: Mapping[str, Callable[[Traits], bool]] = {}
     """Why the binding is right to differ somewhere, with the test for those variants. They are left out."""
 

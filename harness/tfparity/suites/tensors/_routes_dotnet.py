@@ -39,6 +39,7 @@ TABLE = Table(
     zeros=(Route("tf.zeros", PLAIN), Route("np.zeros", _NUMBERS)),
     blanks=(Route("NDArray-Shape", _NUMBERS), Route("np.empty", _USUAL)),
     hosts_are_operands=True,
+    overrunning=("all.at", "all.range", "all.step", "all.all.at"),
     deliberate={
         "a Cast kernel flushes subnormals": lambda v: (
             v.move == "round" and v.route != "constant-scalar" and v.sample == "subnormal"

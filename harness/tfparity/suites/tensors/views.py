@@ -129,6 +129,7 @@ def _write(binding: str, table: Table) -> Iterator[Variant]:
             return host
 
         t, whole = Scenario(), counting(dtype, SHAPE)
+        t.undefined = (binding,) if ".".join(chain[0]) in table.overrunning else ()
         part = _select(table, chain, whole)
         part[...] = written = counting(dtype, (2, *part.shape))[1, ...]
         right = to_array(whole, dtype)

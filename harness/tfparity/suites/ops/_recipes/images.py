@@ -54,6 +54,7 @@ RECIPES = [
         call(_IMAGE, _BOXES, _OWNERS, [2, 3]),
         each(extrapolation_value=[0.1]),
         bad(box_ind=[0, 1, 2, 0]),
+        undefined_if_invalid=("dotnet",),
     ),
     recipe("CropAndResizeGradBoxes", call(x(4, 2, 3, 2), _IMAGE, _BOXES, _OWNERS), also(method="bilinear")),
     recipe("CropAndResizeGradImage", call(x(4, 2, 3, 2), _BOXES, _OWNERS, [2, 3, 4, 2])),
