@@ -54,4 +54,42 @@ Path("colours.txt").write_text("red\ngreen\nblue\n")
 save("scorer", Scorer(), "score", "embed", "look_up")
 save("other-weight", Scorer(second=3.5), "score")
 save("other-branch", Scorer(gain=0.5), "score")
+
+
+def save_functions(name, functions):
+    spec = [tf.TensorSpec([None, 4], tf.float32, name="x")]
+    module.functions = {
+        key: tf.function(body, input_signature=spec, autograph=False) for key, body in functions.items()
+    }
+    tf.saved_model.save(module, name, dict(module.functions))
+
+
+def rewritten(x):
+    module.kept.assign(tf.random.normal([]))
+    return {"y": x * module.kept}
+
+
+module = tf.Module()
+for name, sign in (("right", 1.0), ("wrong", -1.0)):
+    save_functions(name, {
+        "masked": lambda x, sign=sign: {"y": x * sign * 5 + [0.0, -1e9, -1e9, -1e9]},
+        "mixed": lambda x, sign=sign: {"y": x * (1 + sign / 200), "half": tf.cast(x, tf.bfloat16)},
+        "zeros": lambda x: {"y": tf.nn.relu(x - 2)},
+        "infinite": lambda x: {"y": x / 0},
+        "empty": lambda x: {"y": x[:0], "sum": tf.reduce_sum(x)},
+        "nan": lambda x: {"y": tf.sqrt(-1 - x), "rows": tf.shape(x)[0]},
+        "first_class": lambda x: {"y": x + 1, "class": tf.argmax(x + tf.one_hot(0, 4) * 9, 1)},
+    })  # fmt: skip
+
+module.kept = tf.Variable(0.0)
+both = tf.function(lambda x: (x * 2, tf.random.uniform(tf.shape(x))), autograph=False)
+save_functions("random", {
+    "coin": lambda x: {"y": tf.random.categorical(x[:, :2] * 0, 1) + 1},
+    "seeded": lambda x: {"y": x + tf.random.normal([4], seed=1)},
+    "rare": lambda x: {"y": x + tf.cast(tf.random.uniform([]) < 1e-9, tf.float32)},
+    "looped": lambda x: {"y": tf.while_loop(lambda y: y[0, 0] < 9, lambda y: (y + tf.random.gamma([], 1.0),), (x,))[0]},
+    "rewritten": rewritten,
+    "partly": lambda x: dict(zip(("steady", "y"), both(x), strict=True)),
+    "stateless": lambda x: {"y": x + tf.random.stateless_normal([4], [1, 2])},
+})  # fmt: skip
 save("pictures", Scorer(), "decode", "logarithm")

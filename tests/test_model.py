@@ -1,7 +1,9 @@
 """`tfparity model`, on real SavedModels."""
 
 import io
+import itertools
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -21,6 +23,7 @@ from tfparity.usermodel import plans, supplied
 from tfparity.usermodel.invented import STYLES, invent
 from tfparity.usermodel.request import Request, saved_model
 
+REQUEST = Request(Path("model"))
 SCORE = Signature(("serve",), "score", {"x": Port("x:0", "float32", (-1, 2))}, {})
 
 
@@ -75,8 +78,51 @@ def test_inputs_that_every_side_refuses_or_answers_with_nan_are_no_pass(tfparity
     done = tfparity("model", models / "pictures", "--binding", "java")
     assert (done.status, [result["verdict"] for result in done.results]) == (3, ["unsupported"] * 2)
     assert "nothing was compared: both sides refuse" in done.output
-    assert "nothing was compared: every output is NaN" in done.output
+    assert "nothing was compared: output y is all NaN" in done.output
     assert "--inputs" in done.output
+
+
+def by_signature(done):
+    return {result["case"].split("/")[1]: result for result in done.results}
+
+
+def test_models_that_differ_fail_and_those_that_show_nothing_do_not_pass(tfparity, models):
+    done = tfparity("model", models / "wrong", "--against", models / "right", "--binding", "java", "--batch", 2)
+    results = by_signature(done)
+    assert [results.pop(key)["verdict"] for key in ("masked", "mixed", "first_class")] == [
+        "differs",
+        "differs",
+        "match",
+    ]
+    assert {result["verdict"] for result in results.values()} == {"unsupported"}
+    assert {key: result["message"].split(";")[0] for key, result in results.items()} == {
+        "zeros": "nothing was compared: output y is all zeros",
+        "infinite": "nothing was compared: output y is all infinite",
+        "empty": "only some outputs were compared, and agree: output y is empty",
+        "nan": "only some outputs were compared, and agree: output y is all NaN",
+    }
+    assert done.status != 0
+
+
+def test_inputs_without_rows_are_no_pass(tfparity, models, tmp_path):
+    np.savez(tmp_path / "none.npz", x=np.ones((0, 4), np.float32))
+    done = tfparity("model", models / "right", "--binding", "java", "--signature", "nan", "--inputs", "none.npz")
+    assert (done.status, "'x' has no rows" in done.output) == (3, True)
+
+
+def test_a_random_output_is_told_from_the_graph_and_neither_accused_nor_passed(tfparity, models):
+    done = tfparity("model", models / "random", "--binding", "java", "--batch", 1)
+    results = by_signature(done)
+    assert (done.status, results.pop("stateless")["verdict"]) == (3, "match")
+    assert results["partly"]["message"].startswith("only some outputs were compared, and agree: output y is random")
+    assert {key: re.findall(r"comes from (\w+)", result["message"]) for key, result in results.items()} == {
+        "coin": ["Multinomial"],
+        "seeded": ["RandomStandardNormal"],
+        "rare": ["RandomUniform"],
+        "looped": ["RandomGamma"],
+        "rewritten": ["RandomStandardNormal"],
+        "partly": ["RandomUniform"],
+    }
 
 
 @pytest.mark.parametrize("part", ["saved_model.pb", "variables/variables.index"])
@@ -94,8 +140,8 @@ def verdict_on(ours, theirs):
     ours, theirs = (
         Outcome("ran", {f"output {name}": to_array(value) for name, value in side.items()}) for side in (ours, theirs)
     )
-    plan = plans.Plan(signature, {"made-up": {}}, {"made-up": plans.sample_of(theirs)})
-    (variant,) = plans.variants(plan, Request(Path("model")), False)
+    plan = plans.Plan(signature, {"made-up": {}}, {"made-up": plans.sample_of({}, REQUEST, lambda _: theirs)})
+    (variant,) = plans.variants(plan, REQUEST, False)
     return judge(variant, ours, theirs).verdict
 
 
@@ -110,6 +156,42 @@ def test_each_output_gets_room_by_its_own_size():
     right = {"small": np.float32([1, 0]), "large": np.float32([9, 0])}
     assert verdict_on(right | {"large": np.float32([9, 5e-5])}, right) == "match"
     assert verdict_on(right | {"small": np.float32([1, 5e-5])}, right) == "differs"
+
+
+@pytest.mark.parametrize("huge", [1e6, -1e9, 1e30, -3e38, -np.inf])
+@pytest.mark.parametrize(("ordinary", "masked"), [(1, 1), (3, 1), (1, 3), (2, 5000), (5000, 2)])
+def test_huge_elements_hide_no_difference_in_the_others(huge, ordinary, masked):
+    right = np.float32([*np.linspace(1, 3, ordinary), *[huge] * masked])
+    off = np.float32([1] + [0] * (right.size - 1))
+    assert verdict_on({"y": right + off * np.float32(1e-6)}, {"y": right}) == "match"
+    assert verdict_on({"y": right + off * np.float32(1e-3)}, {"y": right}) == "differs"
+
+
+@pytest.mark.parametrize(
+    ("right", "rounded"),
+    [([1e-8, 1, 2], [-2e-7, 1, 2]), ([0, 1e5, 2e5], [0.01, 1e5, 2e5]), ([1e-12, 1e-9, 1], [1.0005e-12, 1e-9, 1])],
+)
+def test_what_is_left_of_cancelling_and_small_probabilities_may_round_otherwise(right, rounded):
+    assert verdict_on({"y": np.float32(rounded)}, {"y": np.float32(right)}) == "match"
+
+
+def test_a_16_bit_output_gives_a_32_bit_one_no_room():
+    right = {"half": np.float16([1, 2]), "y": np.float32([1, 2])}
+    assert verdict_on(right | {"half": np.float16([1.002, 2])}, right) == "match"
+    assert verdict_on(right | {"y": np.float32([1.002, 2])}, right) == "differs"
+
+
+def test_a_model_that_magnifies_rounding_gets_room_and_one_that_drifts_gets_none():
+    inputs, calls = {"x": to_array(np.linspace(1, 2, 50, dtype="float32"))}, itertools.count()
+
+    def room(model):
+        def called(fed):
+            return Outcome("ran", {"y": to_array(np.float32(model(to_numpy(fed["x"]).astype(float))))})
+
+        return plans.sample_of(inputs, REQUEST, called).tolerances["y"].relative
+
+    assert 1e-3 < room(lambda x: np.sin(x * 500)) <= 1e-2
+    assert room(np.sin) == room(lambda x: x * (1 + next(calls) * 1e-4)) == 1e-4
 
 
 @pytest.mark.parametrize("tolerance", ["nan", "-1", "2"])

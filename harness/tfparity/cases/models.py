@@ -30,6 +30,8 @@ class Signature(Struct, frozen=True):
     key: str
     inputs: dict[str, Port]
     outputs: dict[str, Port]
+    random: dict[str, str] = {}
+    """The outputs that are made of random numbers, each with an op that draws them."""
 
 
 class Description(Struct, frozen=True):

@@ -16,7 +16,7 @@ from tfparity.engine.targets import LiveTarget
 from tfparity.execution.lane import Lane
 from tfparity.judge.compare import agree
 from tfparity.program import Array, Outcome, Seen
-from tfparity.usermodel.plans import scale, tolerance
+from tfparity.usermodel.closeness import tolerance
 from tfparity.usermodel.programs import file, hosted, kept, run, scenario, trouble
 from tfparity.usermodel.request import GRAPH_FILES, Request
 from tfparity.usermodel.supplied import Inputs
@@ -56,6 +56,7 @@ class Search(Struct, frozen=True):
     """What the target disagreed with: the reference, or its own twin on the CPU."""
     signature: Signature
     inputs: Inputs
+    noise: float
     scratch: Path
 
     def first(self) -> Node:
@@ -81,8 +82,12 @@ class Search(Struct, frozen=True):
             for suspects in self._suspects(sides, nodes[start : start + _TENSORS_AT_ONCE]):
                 here, there = self._values(sides, [node.name for node in suspects])
                 for node, ours, theirs in zip(suspects, here, there, strict=True):
-                    size = scale(theirs) if isinstance(theirs, Array) else 0.0
-                    if not agree(ours, theirs, tolerance([node.dtype], size, self.request.tolerance)):
+                    room = (
+                        tolerance(theirs, self.inputs, self.request.tolerance, self.noise)
+                        if isinstance(theirs, Array)
+                        else None
+                    )
+                    if not agree(ours, theirs, room):
                         return node
         raise NotLocated(
             f"all {len(nodes):,} inner tensors agree when they are fetched, so look to how the ops are fused or "

@@ -8,7 +8,7 @@ from msgspec import structs
 from tfparity.engine.targets import Targets
 from tfparity.results.records import ERROR, NotRun, Result
 from tfparity.usermodel.divergence import NotLocated, Search
-from tfparity.usermodel.plans import GIVEN, Plan
+from tfparity.usermodel.plans import GIVEN, Plan, why_no_pass
 from tfparity.usermodel.request import Request
 
 
@@ -18,7 +18,7 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, targets: 
     final = []
     for result in results:
         if why := _why_uncompared(result, plan):
-            result = structs.replace(result, verdict="unsupported", message=f"nothing was compared: {why}")
+            result = structs.replace(result, verdict="unsupported", message=why)
         elif _other_values(result) and result.target not in located:
             located.add(result.target)
             result = _located(result, plan, request, targets, scratch)
@@ -44,14 +44,14 @@ def unfinished(groups: Mapping[str, Sequence[Result]]) -> tuple[list[NotRun], li
 
 def _why_uncompared(result: Result, plan: Plan) -> str:
     if result.verdict == "unsupported" and result.message.endswith("differs from itself"):
-        return "Python's own outputs vary from run to run"
+        return "nothing was compared: Python's own outputs vary from run to run"
     if result.verdict != "match":
         return ""
-    sample = plan.samples[result.variant]
+    if result.observed != ERROR:
+        return why_no_pass(plan, result.variant)
+    refusal = plan.samples[result.variant].refusal
     cure = "" if result.variant == GIVEN else "; give real ones with --inputs"
-    if result.observed == ERROR:
-        return "both sides refuse these inputs" + (f" ({sample.refusal})" if sample.refusal else "") + cure
-    return f"every output is NaN for these inputs{cure}" if sample.all_nan else ""
+    return "nothing was compared: both sides refuse these inputs" + (f" ({refusal})" if refusal else "") + cure
 
 
 def _other_values(result: Result) -> bool:
@@ -62,8 +62,9 @@ def _located(result: Result, plan: Plan, request: Request, targets: Targets, scr
     live = next(live for live in targets.live if live.target.id == result.target)
     twin = targets.on_cpu(live) if result.layer == "device" else None
     other = twin.lane if twin else live.reference.lane
+    noise = plan.samples[result.variant].noise
     try:
-        node = Search(request, live, other, plan.signature, plan.inputs[result.variant], scratch).first()
+        node = Search(request, live, other, plan.signature, plan.inputs[result.variant], noise, scratch).first()
     except NotLocated as why:
         return structs.replace(result, message=f"{result.message}; no first node can be named: {why}")
     where = f"the first node that diverges is {node.name.removesuffix(':0')} ({node.op})"

@@ -1,6 +1,6 @@
 """The steps that load the user's model, and small ways to run them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -41,11 +41,12 @@ class Copies(Struct, frozen=True):
 
         return t.by_binding(python=lambda: load(self.against or self.model), others=lambda: load(self.model))
 
-    def calling(self, signature: Signature, inputs: Inputs, uncompared: Container[str] = ()) -> Scenario:
+    def calling(self, signature: Signature, inputs: Inputs) -> Scenario:
         t = scenario()
         outputs = call(t, self.loaded(t, signature.tags), signature, hosted(t, inputs))
         for name in signature.outputs:
-            t.observe(label(name), outputs[name], compare=label(name) not in uncompared)
+            if name not in signature.random:
+                t.observe(label(name), outputs[name])
         return t
 
 

@@ -32,9 +32,11 @@ def selected(targets: Targets, request: Request) -> Description:
         raise UsageError(f"the model has no signature {key!r}; choose from {', '.join(map(repr, keys))}")
     chosen = tuple(signature for signature in tagged if signature.key in (request.signatures or keys))
     if request.against and (copy := _read(targets, request.against)):
+        copies = {_outline(signature): signature for signature in copy.signatures}
         for signature in chosen:
-            if _outline(signature) not in map(_outline, copy.signatures):
+            if _outline(signature) not in copies:
                 raise UsageError(f"{request.against} lacks the signature {signature.key!r}, or has other names in it")
+        chosen = tuple(structs.replace(s, random=copies[_outline(s)].random | s.random) for s in chosen)
     return structs.replace(whole, signatures=chosen)
 
 
@@ -47,7 +49,7 @@ def obstacle(signature: Signature) -> str:
 
 
 def _outline(signature: Signature) -> object:
-    return signature.tags, signature.key, list(signature.inputs), list(signature.outputs)
+    return signature.tags, signature.key, tuple(signature.inputs), tuple(signature.outputs)
 
 
 def _read(targets: Targets, model: Path) -> Description | None:

@@ -53,6 +53,12 @@ def fitting(inputs: Inputs, signatures: Sequence[Signature], path: Path) -> list
     raise UsageError("\n".join(lines))
 
 
+def without_rows(inputs: Inputs) -> str:
+    """The name of an input that holds no example, if any."""
+    nothing_at_all = all(0 in array.shape for array in inputs.values())
+    return next((name for name, array in inputs.items() if array.shape[:1] == (0,) or nothing_at_all), "")
+
+
 def _size(file: IO[bytes], what: str) -> int:
     first = np.lib.format.read_magic(file) == (1, 0)
     shape, _, dtype = (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(file)

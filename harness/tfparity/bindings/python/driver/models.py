@@ -10,6 +10,7 @@ import tensorflow
 from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
 from tfparity.bindings.python.driver.driver import Driver
+from tfparity.bindings.python.driver.models_randomness import Flow
 from tfparity.program import Array
 from tfparity.worker.driver import Foreign, Refusal, absent
 from tfparity.worker.seam import raw
@@ -53,17 +54,7 @@ def describe(d: Driver, path: str) -> str:
     metas = parse_saved_model(path).meta_graphs
     if not metas:
         raise Refusal("the file holds no graph")
-    signatures = [
-        {
-            "tags": sorted(meta.meta_info_def.tags),
-            "key": key,
-            "inputs": _ports(meta.signature_def[key].inputs),
-            "outputs": _ports(meta.signature_def[key].outputs),
-        }
-        for meta in metas
-        for key in sorted(meta.signature_def)
-        if not key.startswith("__saved_model_")
-    ]
+    signatures = [signature for meta in metas for signature in _signatures(meta)]
     texts = (word.decode(errors="replace") for word in _words(path, metas[0]) if 0 < len(word) <= _LONGEST_WORD)
     return json.dumps({"signatures": signatures, "words": list(itertools.islice(texts, _WORDS))})
 
@@ -97,7 +88,18 @@ def _place_softly(d: Driver) -> None:
     d.opened.callback(tensorflow.config.set_soft_device_placement, False)
 
 
-def _ports(infos: dict[str, Foreign]) -> dict[str, object]:
+def _signatures(meta: Any) -> Iterator[dict[str, Any]]:
+    flow = Flow(meta.graph_def)
+    for key, signature in sorted(meta.signature_def.items()):
+        if not key.startswith("__saved_model_"):
+            inputs, outputs = _ports(signature.inputs), _ports(signature.outputs)
+            fed = {port["tensor"].partition(":")[0] for port in inputs.values()}
+            random = {name: op for name, port in outputs.items() if (op := flow.random_op(port["tensor"], fed))}
+            tags = sorted(meta.meta_info_def.tags)
+            yield {"tags": tags, "key": key, "inputs": inputs, "outputs": outputs, "random": random}
+
+
+def _ports(infos: dict[str, Foreign]) -> dict[str, dict[str, Any]]:
     return {
         name: {
             "tensor": info.name,

@@ -13,9 +13,9 @@ from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.bindings.python.driver.models import meta_graph
+from tfparity.bindings.python.driver.models_randomness import CALLS
 from tfparity.program import Array
 
-_CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 _PASSING_ON = ("Identity", "IdentityN", "Placeholder")
 
 
@@ -27,7 +27,7 @@ def inline(d: Driver, path: str, tags: list[str], key: str, taken: dict[str, int
     outputs = [info.name for info in signature.outputs.values()]
     graph = _imported(meta.graph_def)
     needed = {op.name for op in _ancestors(graph, outputs, set())}
-    calls = [node.name for node in meta.graph_def.node if node.name in needed and node.op in _CALLS]
+    calls = [node.name for node in meta.graph_def.node if node.name in needed and node.op in CALLS]
     # Calls are numbered across all signatures; named for its own, a node has one name in every export.
     prefixes = {calls[0]: key} if len(calls) == 1 and key.isascii() and key.isidentifier() and key[0] != "_" else {}
     # The graph is where a call by a function's bare name finds that function.
@@ -65,7 +65,7 @@ def _ancestors(graph: Any, outputs: list[str], fed: set[str]) -> list[Any]:
 
 
 def _callee(node: Any, functions: dict[str, Any], taken: dict[str, int]) -> Any:
-    if node.op in _CALLS:
+    if node.op in CALLS:
         return functions[node.attr["f"].func.name]
     if node.name not in taken:
         return functions.get(node.op)
