@@ -6,13 +6,15 @@ from pathlib import Path
 
 from msgspec import json
 
-from tfparity.cases import Case, Variant
+from tfparity.bindings import OTHERS, REFERENCE
+from tfparity.cases import Case
 from tfparity.cases.models import Signature
-from tfparity.engine.options import Options
-from tfparity.engine.session import Session
+from tfparity.engine.comparison import Comparison, Options
 from tfparity.errors import UsageError
 from tfparity.execution.host import SHARED_PATHS
+from tfparity.provision.specs import parse_spec
 from tfparity.results.records import NotRun, Result, Run
+from tfparity.results.tally import Tally
 from tfparity.terminal.summary import summary_lines
 from tfparity.usermodel import costs, supplied
 from tfparity.usermodel.explaining import explained, unfinished
@@ -31,52 +33,45 @@ _TITLE = "The model does not give the answers that it gives in Python"
 
 def check(request: Request, options: Options) -> Run:
     given = supplied.read(request.inputs) if request.inputs else None
-    with tempfile.TemporaryDirectory(prefix="tfparity-model-") as scratch, Session(options) as session:
+    if parse_spec(options.reference).binding != REFERENCE.name:
+        raise UsageError(f"a model is held against Python; give --reference {REFERENCE.name}@VERSION or @PATH")
+    if request.against and any(parse_spec(text).binding == REFERENCE.name for text in options.bindings):
+        raise UsageError(f"--against gives Python the other copy, so choose {' or '.join(OTHERS)} with --binding")
+    with tempfile.TemporaryDirectory(prefix="tfparity-model-") as scratch, Comparison(options) as comparison:
         SHARED_PATHS.extend(dict.fromkeys([request.model, request.against or request.model, Path(scratch)]))
-        targets = session.targets
-        if targets.reference_spec.binding != "python":
-            raise UsageError("a model is held against Python; give --reference python@VERSION or python@PATH")
-        if not options.bindings:  # The reference runs live here, so Python as a target would only repeat it.
-            targets.specs = [spec for spec in targets.specs if spec.binding != "python"]
-        if request.against and any(spec.binding == "python" for spec in targets.specs):
-            raise UsageError("--against gives Python the other copy, so choose java or dotnet with --binding")
-        session.open()
-        run = _run(session, request, given, Path(scratch))
-    print("\n".join(summary_lines(run, options, session.tally.harness_errors)))
+        comparison.open()
+        results, run = _run(comparison, request, given, Path(scratch), len(options.devices) > 1)
+    print("\n".join(summary_lines(run, options, Tally(results).harness_errors)))
     return run
 
 
-def _run(session: Session, request: Request, given: Inputs | None, scratch: Path) -> Run:
-    targets = session.targets
-    model = selected(targets, request)
+def _run(
+    comparison: Comparison, request: Request, given: Inputs | None, scratch: Path, across_devices: bool
+) -> tuple[list[Result], Run]:
+    model = selected(comparison.ask, request)
     signatures = {_name(signature, model.signatures): signature for signature in model.signatures}
     not_run = [NotRun(f"signature {name}", why) for name, one in signatures.items() if (why := obstacle(one))]
     signatures = {name: signature for name, signature in signatures.items() if not obstacle(signature)}
     fed = _fed(signatures, request, given)
-    plans: dict[str, Plan] = {}
 
-    # This starts the targets. The cases run only as `settled` is read, so their plans can still be made.
-    settled = session.judged([_case(name, plans, request, len(session.options.devices) > 1) for name in signatures])
+    started = comparison.begin()
     tag_sets = list(dict.fromkeys(signature.tags for signature in model.signatures)) or [request.tags or ("serve",)]
-    loads = load(targets, Copies(request.model, request.against), tag_sets)
-    ready = {tags: [live for live in targets.live if loads.on_both_sides(live, tags)] for tags in tag_sets}
-    targets.live = [live for live in targets.live if any(live in started for started in ready.values())]
+    loads = load(comparison, started, Copies(request.model, request.against), tag_sets)
+    groups = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets}
+    plans: dict[str, Plan] = {}
     for name, signature in signatures.items():
-        if started := ready[signature.tags]:
-            plans[name] = plan(signature, request, model.words, fed.get(name), lanes(started))
-    judged = {case.name: results for case, results in settled}
-    measured = list(costs.measure(request, list(plans.values()), lanes(targets.live), loads))
+        if ready := [live for live in started if loads.on_both_sides(live, signature.tags)]:
+            plans[name] = plan(signature, request, model.words, fed.get(name), lanes(ready))
+            judged = comparison.judged(_case(name, plans[name], request, across_devices), ready)
+            groups[f"signature {name}"] = explained(judged, plans[name], request, comparison, ready, scratch)
+    serving = [live for live in started if any(loads.on_both_sides(live, tags) for tags in tag_sets)]
+    measured = list(costs.measure(request, list(plans.values()), lanes(serving), loads))
 
-    groups: dict[str, Sequence[Result]] = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets}
-    for name, tried in plans.items():
-        ids = {live.target.id for live in ready[tried.signature.tags]}
-        own = [result for result in judged[name] if result.target in ids]
-        groups[f"signature {name}"] = explained(own, tried, request, targets, scratch)
     uncompared, notes = unfinished(groups)
     notes += [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
-    session.folder.write(COSTS, json.format(json.encode(measured)))
-    session.store([result for results in groups.values() for result in results])
-    return session.finish([*not_run, *uncompared], [*notes, *map(str, measured)])
+    results = [result for group in groups.values() for result in group]
+    files = {COSTS: json.format(json.encode(measured))}
+    return results, comparison.finish(results, [*not_run, *uncompared], [*notes, *map(str, measured)], files)
 
 
 def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | None) -> dict[str, Inputs]:
@@ -90,11 +85,8 @@ def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | Non
     return fed
 
 
-def _case(name: str, plans: dict[str, Plan], request: Request, across_devices: bool) -> Case:
-    def planned(_: object) -> list[Variant]:
-        return list(variants(plans[name], request, across_devices)) if name in plans else []
-
-    return Case(name, planned, _TITLE, SUITE, cause="model-outputs")
+def _case(name: str, planned: Plan, request: Request, across_devices: bool) -> Case:
+    return Case(name, lambda _: variants(planned, request, across_devices), _TITLE, SUITE, cause="model-outputs")
 
 
 def _name(signature: Signature, among: Sequence[Signature]) -> str:

@@ -12,7 +12,7 @@ from msgspec import Struct, json
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_numpy
 from tfparity.cases.models import Signature, fetch
-from tfparity.engine.targets import LiveTarget
+from tfparity.engine.comparison import LiveTarget
 from tfparity.execution.lane import Lane
 from tfparity.judge.compare import agree
 from tfparity.program import Array, Outcome, Seen
@@ -53,7 +53,7 @@ class Search(Struct, frozen=True):
     live: LiveTarget
     """Whose reference does the rewriting."""
     other: Lane
-    """What the target disagreed with: the reference, or its own twin on the CPU."""
+    """What the target disagreed with: the reference, or the same install on the CPU."""
     signature: Signature
     inputs: Inputs
     noise: float

@@ -5,14 +5,21 @@ from pathlib import Path
 
 from msgspec import structs
 
-from tfparity.engine.targets import Targets
+from tfparity.engine.comparison import Comparison, LiveTarget
 from tfparity.results.records import ERROR, NotRun, Result
 from tfparity.usermodel.divergence import NotLocated, Search
 from tfparity.usermodel.plans import GIVEN, Plan, why_no_pass
 from tfparity.usermodel.request import Request
 
 
-def explained(results: Sequence[Result], plan: Plan, request: Request, targets: Targets, scratch: Path) -> list[Result]:
+def explained(
+    results: Sequence[Result],
+    plan: Plan,
+    request: Request,
+    comparison: Comparison,
+    on: Sequence[LiveTarget],
+    scratch: Path,
+) -> list[Result]:
     """The results of one signature. Each target is searched once, at the smallest batch that differs."""
     located: set[str] = set()
     final = []
@@ -21,7 +28,11 @@ def explained(results: Sequence[Result], plan: Plan, request: Request, targets: 
             result = structs.replace(result, verdict="unsupported", message=why)
         elif _other_values(result) and result.target not in located:
             located.add(result.target)
-            result = _located(result, plan, request, targets, scratch)
+            live = next(live for live in on if live.target.id == result.target)
+            cpu = comparison.on_cpu(live) if result.layer == "device" else None
+            inputs, noise = plan.inputs[result.variant], plan.samples[result.variant].noise
+            search = Search(request, live, (cpu or live.reference).lane, plan.signature, inputs, noise, scratch)
+            result = _located(result, search)
         if request.against and result.layer in ("core", "core-version"):
             result = structs.replace(result, layer="unknown", evidence="the reference ran another copy of the model")
         final.append(result)
@@ -58,13 +69,9 @@ def _other_values(result: Result) -> bool:
     return result.verdict == "differs" and result.fails and ERROR not in (*result.observed, *result.expected)
 
 
-def _located(result: Result, plan: Plan, request: Request, targets: Targets, scratch: Path) -> Result:
-    live = next(live for live in targets.live if live.target.id == result.target)
-    twin = targets.on_cpu(live) if result.layer == "device" else None
-    other = twin.lane if twin else live.reference.lane
-    noise = plan.samples[result.variant].noise
+def _located(result: Result, search: Search) -> Result:
     try:
-        node = Search(request, live, other, plan.signature, plan.inputs[result.variant], noise, scratch).first()
+        node = search.first()
     except NotLocated as why:
         return structs.replace(result, message=f"{result.message}; no first node can be named: {why}")
     where = f"the first node that diverges is {node.name.removesuffix(':0')} ({node.op})"

@@ -5,14 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct, structs
 
 from tfparity.cases import Case, Scenario
-from tfparity.engine.attribution import attribute
-from tfparity.engine.confirmation import confirm
-from tfparity.engine.recording import result_of
-from tfparity.engine.targets import LiveTarget, Targets
-from tfparity.engine.trials import Trial
+from tfparity.engine.comparison import Comparison, LiveTarget
 from tfparity.execution.lane import Lane
-from tfparity.judge.verdict import judge
-from tfparity.known.baseline import baseline
 from tfparity.program import Array, Outcome
 from tfparity.results.records import Result
 from tfparity.usermodel.programs import SUITE, Copies, file, run, scenario, trouble
@@ -41,18 +35,18 @@ def lanes(started: Sequence[LiveTarget]) -> list[Lane]:
     return list(dict.fromkeys([live.reference.lane for live in started] + [live.lane for live in started]))
 
 
-def load(targets: Targets, copies: Copies, tag_sets: Sequence[Tags]) -> Loads:
+def load(comparison: Comparison, started: Sequence[LiveTarget], copies: Copies, tag_sets: Sequence[Tags]) -> Loads:
     loads = Loads({}, [])
     for tags in tag_sets:
         t = _loading(copies, tags)
-        running = {lane: lane.submit([t.program()]) for lane in lanes(targets.live)}
+        running = {lane: lane.submit([t.program()]) for lane in lanes(started)}
         outcomes = {lane: future.result()[0] for lane, future in running.items()}
         for lane, outcome in outcomes.items():
             if isinstance(seconds := outcome.seen.get(_SECONDS), float):
                 loads.seconds[lane, tags] = seconds
-        for live in targets.live:
+        for live in started:
             if not loads.on_both_sides(live, tags):
-                loads.results.append(_result(targets, live, copies, tags, outcomes))
+                loads.results.append(_result(comparison, live, copies, tags, outcomes))
     return loads
 
 
@@ -62,32 +56,30 @@ def _loading(copies: Copies, tags: Tags) -> Scenario:
     return t
 
 
-def _result(targets: Targets, live: LiveTarget, copies: Copies, tags: Tags, outcomes: dict[Lane, Outcome]) -> Result:
+def _result(
+    comparison: Comparison, live: LiveTarget, copies: Copies, tags: Tags, outcomes: dict[Lane, Outcome]
+) -> Result:
     variant = _loading(copies, tags).variant("+".join(tags))
     ours, theirs = outcomes[live.lane], outcomes[live.reference.lane]
-    trial = Trial(variant, theirs, judge(variant, ours, theirs, live.by), [ours])
     if theirs.status != "harness-error" and trouble(theirs) and (ours.status == "ran" or ours.status == theirs.status):
         here = f"nor does {live.target.binding} ({trouble(ours)})" if trouble(ours) else "though this target does"
         reason = f"nothing was compared: {live.by} does not load the model ({trouble(theirs)}), {here}"
         return Result(
             f"{_CASE.id}/{variant.name}", SUITE, live.target.id, "unsupported", "", "", variant.name, None, reason
         )
-    if trial.judgement.failing:
-        (trial,) = confirm([trial], live.lane, live.reference.lane, live.by, _CASE.id)
-        (trial,) = attribute(_CASE, [trial], live, targets, _CASE.id)
-    result = result_of(_CASE, trial, baseline([], live.info))
-    if result.fails and (gaps := _gaps(targets, live, copies, tags)):
+    result = comparison.examined(_CASE, variant, live, ours, theirs)
+    if result.fails and (gaps := _gaps(comparison, live, copies, tags)):
         lacks = f"its core, {live.about.core}, lacks {', '.join(what for _, what in gaps)}"
         return structs.replace(result, op=gaps[0][0], message=f"{lacks}; {result.message}")
     return result
 
 
-def _gaps(targets: Targets, live: LiveTarget, copies: Copies, tags: Tags) -> list[list[str]]:
+def _gaps(comparison: Comparison, live: LiveTarget, copies: Copies, tags: Tags) -> list[list[str]]:
     """Each op that the target's core does not know as the model uses it, with words for that.
 
     A core's own error names only the first, and often not the function that holds it.
     """
-    witness = targets.witness(live.target, live.about)
+    witness = comparison.witness(live.target, live.about)
     t = scenario()
     t.observe("ops", t.step("models.registered"))
     registered = witness and run(witness, t).seen.get("ops")

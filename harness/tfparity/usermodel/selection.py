@@ -1,21 +1,22 @@
 """Reads which signatures the model has, and chooses those that were asked for."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import structs
 
 from tfparity.cases.models import Description, Signature, described
-from tfparity.engine.targets import Targets
 from tfparity.errors import SetupError, UsageError
+from tfparity.program import Outcome, Program
 from tfparity.usermodel.programs import file, scenario, trouble
 from tfparity.usermodel.request import Request
 
 _NO_VALUES = ("resource", "variant")
 
 
-def selected(targets: Targets, request: Request) -> Description:
+def selected(ask: Callable[[Program], Outcome], request: Request) -> Description:
     """A model that cannot be read has no signatures here; trying to load it gives its one result."""
-    whole = _read(targets, request.model)
+    whole = _read(ask, request.model)
     if whole is None:
         return Description((), ())
     if not whole.signatures:
@@ -31,7 +32,7 @@ def selected(targets: Targets, request: Request) -> Description:
     for key in set(request.signatures) - set(keys):
         raise UsageError(f"the model has no signature {key!r}; choose from {', '.join(map(repr, keys))}")
     chosen = tuple(signature for signature in tagged if signature.key in (request.signatures or keys))
-    if request.against and (copy := _read(targets, request.against)):
+    if request.against and (copy := _read(ask, request.against)):
         copies = {_outline(signature): signature for signature in copy.signatures}
         for signature in chosen:
             if _outline(signature) not in copies:
@@ -52,10 +53,10 @@ def _outline(signature: Signature) -> object:
     return signature.tags, signature.key, tuple(signature.inputs), tuple(signature.outputs)
 
 
-def _read(targets: Targets, model: Path) -> Description | None:
+def _read(ask: Callable[[Program], Outcome], model: Path) -> Description | None:
     t = scenario()
     t.observe("model", t.step("models.describe", file(model)))
-    outcome = targets.ask(t.program())
+    outcome = ask(t.program())
     if outcome.status == "harness-error":
         raise SetupError(f"the reference could not describe {model}: {trouble(outcome)}")
     return None if trouble(outcome) else described(outcome.seen["model"])
