@@ -14,6 +14,7 @@ _NOT_DETERMINISTIC = re.compile(
 )
 _UNIMPLEMENTED = re.compile("Unimplemented|^status 12$")
 _EXHAUSTED = re.compile("OOM when allocating|Dst tensor is not initialized")
+_HOST_ONLY = re.compile("Can't copy Tensor with type string|Unsupported Device Type for dlpack|non-DMA-copy attempted")
 _FLOATING = (1, 2, 8, 14, 18, 19)
 """The core's numbers for the real and complex dtypes."""
 
@@ -24,6 +25,8 @@ def require_kernel(failure: Failure, device: str) -> None:
         raise Unsupported(f"the core has no deterministic kernel for this on {device}", "determinism")
     if failure.kind == "no-kernel" or _UNIMPLEMENTED.search(failure.type):
         raise Unsupported(f"the core has no kernel for this on {device}", "kernel")
+    if _HOST_ONLY.search(failure.message):
+        raise Unsupported(f"the core cannot move such a tensor to or from {device}", "device")
     if _EXHAUSTED.search(failure.message):
         raise Unsupported(f"there was too little memory on {device}", "device")
 
