@@ -7,10 +7,14 @@ import pytest
 from msgspec import structs
 
 from tfparity.cases import Scenario
-from tfparity.cases.arrays import to_numpy
+from tfparity.cases.arrays import to_array, to_numpy
+from tfparity.cases.records import Traits
 from tfparity.execution import devices
 from tfparity.execution.about import ABOUT, read_about, require_device
 from tfparity.execution.host import Host
+from tfparity.judge.devices import on_device, same_on_every_device
+from tfparity.judge.verdict import judge
+from tfparity.program import Outcome
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.target import Target
@@ -140,3 +144,38 @@ def test_time_limits_allow_for_compiling(monkeypatch):
 @pytest.mark.parametrize(("gib", "lanes", "workers"), [(0, 2, 1), (4, 3, 1), (24, 3, 2), (80, 3, 11)])
 def test_workers_are_sized_by_the_card(gib, lanes, workers):
     assert devices.workers_that_fit(gib << 30, lanes) == workers
+
+
+def judged_on(device, t, ours, theirs, **traits):
+    variant = structs.replace(t.variant(), traits=Traits(**traits))
+    variant, expected = on_device(variant, Outcome("ran", {"out": to_array(theirs)}), device)
+    return judge(variant, Outcome("ran", {"out": to_array(ours)}), expected).verdict
+
+
+def test_a_long_sum_may_be_added_in_another_order_but_may_not_lose_a_term():
+    terms = np.random.RandomState(0).uniform(-50, 50, 5000).astype("float32")
+    terms = np.concatenate([terms, -terms])
+    t, total = computed("eager", "Sum", terms, 0), np.float32(terms.sum(dtype="float64"))
+    reordered = total + np.float32(1e-4)
+    assert judged_on("cpu", t, reordered, total) == "differs"
+    assert judged_on("gpu", t, reordered, total) == "match"
+    assert judged_on("gpu", t, total - terms[0], total) == "differs"
+    assert judged_on("gpu", computed("eager", "Max", terms, 0), reordered, total) == "differs"
+
+
+def test_one_huge_term_widens_nothing():
+    t = computed("eager", "Cumsum", [1.0, 2.0, 1e30], 0)
+    assert judged_on("gpu", t, [1.0, 3.001, 1e30], [1.0, 3.0, 1e30]) == "differs"
+
+
+def test_what_an_unchecked_input_gives_is_not_compared():
+    t = computed("eager", "GatherV2", [1.0], [7], 0)
+    assert judged_on("gpu", t, [0.0], [5.0], invalid=True) == "unsupported"
+    assert judged_on("cpu", t, [0.0], [5.0], invalid=True) == "differs"
+
+
+def test_seeded_draws_are_compared_on_a_gpu_but_not_across_devices():
+    t = computed("eager", "RandomUniform", [1], dtype="float32", seed=1)
+    assert [judged_on(device, t, [0.1], [0.2]) for device in ("gpu", "xla")] == ["differs", "unsupported"]
+    assert not same_on_every_device(t.program())
+    assert same_on_every_device(computed("eager", "FusedBatchNormV3", [1.0]).program())

@@ -60,6 +60,8 @@ class Traits(Struct, frozen=True):
     sample: str = ""
     shape: tuple[int, ...] = ()
     indices: tuple[str, ...] = ()
+    invalid: bool = False
+    """The op is given input that it should refuse."""
 
 
 class Variant(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from tfparity.engine.trials import Trial
+from tfparity.judge.devices import same_on_every_device
 from tfparity.judge.showing import words
 from tfparity.judge.verdict import Judgement, judge
 from tfparity.results.records import Layer, TargetInfo
@@ -16,7 +17,7 @@ def against_cpu(trial: Trial, on_cpu: Trial, target: TargetInfo, cpu: TargetInfo
     cores = f", whose core is {cpu.core} and not {target.core}" * (target.core != cpu.core)
     if ours.failing and theirs.verdict == "match":
         return structs.replace(trial, layer=layer, evidence=f"it passes on {cpu.id}{cores}")
-    if ours.verdict != "match" or not trial.variant.stable:
+    if ours.verdict != "match" or not trial.variant.stable or not same_on_every_device(trial.variant.program):
         return trial
     if theirs.failing and theirs.verdict != "flaky" and not trial.variant.undefined:
         message = f"{_what_came(theirs)} on {cpu.id}{cores}, but {_what_came(ours)} on {target.id}"

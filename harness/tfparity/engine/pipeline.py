@@ -13,6 +13,7 @@ from tfparity.engine.selection import concerns
 from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial, by_variant, handed_over
 from tfparity.execution.reference import names_a_path
+from tfparity.judge.devices import on_device
 from tfparity.judge.verdict import SKIPPED, judge_repeats
 from tfparity.known.baseline import Baseline
 from tfparity.program import Outcome, encode
@@ -146,5 +147,6 @@ def _tried(sent: _Sent, batch: _Batch, expected: dict[str, dict[int, Outcome]]) 
     indices, by, ask = list(dict.fromkeys(batch.indices)), batch.live.by, batch.live.reference.ask
     variants, answers = [sent.variants[index] for index in indices], expected.get(batch.live.target.device, {})
     wanted = [handed_over(sent.variants[index], answers.get(index, _NOT_ASKED), ask) for index in indices]
-    sides = zip(variants, by_variant(variants, batch.outcomes or (), ask), wanted, strict=True)
-    return [Trial(variant, theirs, judge_repeats(variant, ours, theirs, by), ours) for variant, ours, theirs in sides]
+    held = [on_device(*pair, batch.live.target.device) for pair in zip(variants, wanted, strict=True)]
+    sides = zip(held, by_variant(variants, batch.outcomes or (), ask), strict=True)
+    return [Trial(variant, theirs, judge_repeats(variant, ours, theirs, by), ours) for (variant, theirs), ours in sides]

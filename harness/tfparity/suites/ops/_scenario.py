@@ -62,7 +62,7 @@ def variant(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Varian
         needs.append("eager-string-lists")
     if needs:
         t.bindings = having(*needs)
-    traits = Traits(typing.asked, tuple(call.op for call in builder.calls), found)
+    traits = Traits(typing.asked, tuple(call.op for call in builder.calls), found, invalid=not use.call.valid)
     return structs.replace(t.variant(f"{use.name}/{typing.name}/{mode}"), traits=traits)
 
 
