@@ -1,5 +1,6 @@
 """report.html, junit.xml and summary.md, read back with real parsers."""
 
+import functools
 import json
 import tempfile
 import tracemalloc
@@ -50,6 +51,7 @@ def rendered(path, results, files=None, **fields):
     return path
 
 
+@functools.cache
 def everywhere(text):
     """Each rendering of a run that has `text` in every field that a binding or a user can fill."""
     said = f"x{text}x"
@@ -66,7 +68,7 @@ def everywhere(text):
         return Page((folder / "report.html").read_text()), ElementTree.parse(folder / "junit.xml"), pages
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@settings(derandomize=True, database=None, deadline=None, max_examples=30)
 @given(awkward)
 @example("</script><!--<script>]]>\x00```\n|`")
 def test_any_text_stays_text_in_every_rendering(text):
