@@ -47,7 +47,7 @@ def test_a_broken_case_file(tfparity, case_file, body, cause):
     [
         (b"[[finding]\n", "line 1"),
         (b"[[finding]]\nid = 'x'\nbinding = 'java'\nversion = '1.1.0'", "unknown field `version`"),
-        (b"format = 2", "newer tfparity"),
+        (b"format = 3", "newer tfparity"),
         ("format = 1".encode("utf-16"), "not UTF-8"),
     ],
 )

@@ -20,7 +20,7 @@ def test_bisect_and_diff_tell_the_fix(tfparity, tmp_path):
     assert "fixed in 1.1.0 (violates -> match)" in done.output
     old, new = results = sorted(read_results(out), key=lambda each: each.target)
     assert [each.case for each in results] == [VARIANT, VARIANT]
-    comparison = compare(store(tmp_path / "old", [old]), store(tmp_path / "new", [new]), str.__eq__)
+    comparison = compare(store(tmp_path / "old", [old]), store(tmp_path / "new", [new]))
     assert [change.case for change in comparison.pairings[0].changes[FIXED]] == [VARIANT]
 
 

@@ -4,7 +4,6 @@ import pytest
 from stored_runs import DOTNET, JAVA, result, store
 
 from tfparity.errors import UsageError
-from tfparity.judge.symptoms import same_symptom
 from tfparity.reports import changes
 from tfparity.reports.history import history
 
@@ -12,20 +11,20 @@ OLD = "java@1.0.0/cpu"
 
 
 def compared(tmp_path, old, new, **fields):
-    return changes.compare(store(tmp_path / "old", old), store(tmp_path / "new", new, **fields), same_symptom)
+    return changes.compare(store(tmp_path / "old", old), store(tmp_path / "new", new, **fields))
 
 
 @pytest.mark.parametrize(
     ("was", "now", "kind", "status"),
     [
         ("match", "differs", changes.BROKE, 1),
-        ("differs", "crash", changes.BROKE, 1),
+        ("differs", "crash", changes.CHANGED, 1),
         ("match", "unsupported", changes.LOST, 1),
         ("differs", "unsupported", changes.LOST, 1),
         ("crash", "match", changes.FIXED, 0),
         ("unsupported", "match", changes.GAINED, 0),
-        ("unsupported", "differs", changes.CHANGED, 0),
-        ("flaky", "match", changes.CHANGED, 0),
+        ("unsupported", "differs", changes.BROKE, 1),
+        ("flaky", "match", None, 0),
         ("differs", None, changes.UNRUN, 0),
         ("differs", "harness-error", changes.UNRUN, 3),
         (None, "differs", changes.ADDED, 0),
@@ -34,7 +33,10 @@ def compared(tmp_path, old, new, **fields):
 )
 def test_each_change_has_its_kind_and_only_a_regression_fails(tmp_path, was, now, kind, status):
     def side(verdict, target):
-        return [result("ops/steady", target=target), *([result("ops/a", verdict, target)] if verdict else [])]
+        return [
+            result("ops/steady", target=target),
+            *([result("ops/a", verdict, target, symptom=verdict)] if verdict else []),
+        ]
 
     comparison = compared(tmp_path, side(was, OLD), side(now, JAVA))
     assert (list(comparison.pairings[0].changes), comparison.exit_status) == ([kind] if kind else [], status)
@@ -84,5 +86,5 @@ def test_the_command_names_what_broke_and_obeys_no_control_character(tfparity, t
 def test_history_names_every_release_that_made_a_change(verdicts, turns):
     releases = [(str(n), f"java@{n}/cpu") for n in range(1, 5)]
     results = [result("ops/a", v, t) for v, (_, t) in zip(verdicts.split(), releases, strict=True) if v != "-"]
-    lines = history(releases, results, same_symptom)
+    lines = history(releases, results)
     assert [line[5:].partition(" (")[0] for line in lines if line.startswith("  => ")] == turns

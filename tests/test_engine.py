@@ -48,7 +48,7 @@ def unsteady(t):
 """)
     done = tfparity("run", "--binding", "python", "--fresh", "--no-reproducers", "--cases", cases)
     verdicts = {case: result["verdict"] for case, result in done.on("python").items()}
-    assert [verdicts[f"mine/{name}"] for name in ("victim", "racy", "unsteady")] == ["match", "flaky", "unsupported"]
+    assert [verdicts[f"mine/{name}"] for name in ("victim", "racy", "unsteady")] == ["flaky", "flaky", "unsupported"]
     assert "poisoned by mine/poisoner" in done.output
     assert done.status == 1
 
@@ -65,12 +65,13 @@ def test_known_findings_through_their_life(tfparity, case_file, tmp_path):
     assert run([3], scale=1.00001) == (0, ["known"])
     assert run([3], scale=2.0) == (1, ["changed"])
     assert run([3], scale=1 / 3) == (1, ["gone"])
-    assert "removed java-mine-aliased" in tfparity("accept", "tfparity-out").output
+    assert "FIXED: 1 known finding, and nothing got worse" in tfparity(*JAVA, "mine.py").output
+    assert "fixed java-mine-aliased" in tfparity("accept", "tfparity-out").output
     assert "# reviewed" in known.read_text()
     assert run([3], scale=1 / 3) == (0, [None])
 
 
-def test_losing_what_was_compared_fails_and_accept_leaves_other_cases_alone(tfparity, case_file, tmp_path):
+def test_losing_what_was_compared_fails_and_accept_leaves_other_cases_alone(tfparity, case_file):
     keep = "\n@case\ndef kept(t):\n    t.observe('one', t.constant(1))\n"
     assert tfparity(*JAVA, case_file(SUM.format(5, "int32", "int32") + keep)).status == 0
     tfparity("accept", "tfparity-out")
@@ -78,7 +79,7 @@ def test_losing_what_was_compared_fails_and_accept_leaves_other_cases_alone(tfpa
     assert (done.status, done.on("java")["mine/total"]["standing"]) == (1, "lost")
     assert tfparity(*JAVA, "mine.py", "-k", "kept").status == 0
     tfparity("accept", "tfparity-out")
-    assert '"mine/total" = [1, 0]' in (tmp_path / "tfparity-known.toml").read_text()
+    assert tfparity(*JAVA, "mine.py").status == 1
 
 
 def test_a_target_that_compares_nothing_fails(tfparity, case_file):
@@ -123,3 +124,9 @@ def test_pytest_options_work_as_usual(run_pytest, tmp_path):
     stopped = run_pytest(*seeds, "--no-known", "-x", "--junitxml", "own.xml")
     assert (stopped.status, list(stopped.on("java"))) == (1, ["seeds/mutableVariablesTest"])
     assert "after is 9.0" in (tmp_path / "own.xml").read_text()
+
+
+def test_x_stops_at_the_first_case_that_fails(tfparity):
+    done = tfparity("run", "--binding", "java", "--suite", "seeds", "--no-reproducers", "--no-known", "-x")
+    assert (done.status, list(done.on("java"))) == (1, ["seeds/mutableVariablesTest"])
+    assert "cases were not run" in done.output

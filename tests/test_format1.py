@@ -6,11 +6,12 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from tfparity.known.file import load
 
+from tfparity.known.loading import load
 from tfparity.results.folder import load_run, read_results
 
 FROZEN = Path(__file__).parent / "format1"
+RUN = ("run", "--binding", "java@1.1.0", "--cases", "frozen.py", "--known", "known.toml", "--no-reproducers")
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,22 @@ def test_every_stored_field_is_read():
     lines = (folder / "results.jsonl").read_bytes().splitlines()
     assert holds(load_run(folder), json.loads((folder / "run.json").read_bytes()))
     assert holds(read_results(folder), list(map(json.loads, lines)))
-    assert holds(load(FROZEN / "known.toml"), msgspec.toml.decode((FROZEN / "known.toml").read_bytes()))
+
+
+def test_every_entry_and_symptom_of_the_known_file_is_read():
+    stored, known = msgspec.toml.decode((FROZEN / "known.toml").read_bytes()), load(FROZEN / "known.toml")
+    ((header, cases),) = known.snapshots.items()
+    assert (header.binding, header.version, header.device) == ("java", "1.1.0", "cpu")
+    assert {case: one.count for case, one in cases.items()} == {
+        case: counts[0] for case, counts in stored["compared"][0]["cases"].items()
+    }
+    for old, entry in zip(stored["finding"], known.entries, strict=True):
+        ((case, symptoms),) = old["results"].items()
+        rows = {
+            name: (row.fact.symptom, row.finding, row.layer, row.evidence) for name, row in cases[case].rows.items()
+        }
+        assert rows == {name: (said, old["id"], old["layer"], old["evidence"]) for name, said in symptoms.items()}
+        assert (entry.id, entry.title) == (old["id"], old["title"])
 
 
 @pytest.mark.parametrize("out", ["results", "merged"])
@@ -52,14 +68,28 @@ def test_issue(tfparity):
 def test_accept(tfparity, tmp_path):
     assert "No finding changed" in tfparity("accept", "results", "--known", "known.toml").output
     tfparity("accept", "results", "--known", "new.toml")
-    assert load(tmp_path / "new.toml") == load(tmp_path / "known.toml") == load(FROZEN / "known.toml")
+    new, migrated = load(tmp_path / "new.toml"), load(tmp_path / "known.toml")
+    assert (migrated.format, migrated.snapshots) == (2, new.snapshots)
+    assert migrated.entries == new.entries == load(FROZEN / "known.toml").entries
 
 
 def test_a_run_of_today_knows_the_findings_and_differs_in_nothing(tfparity):
-    done = tfparity(
-        "run", "--binding", "java@1.1.0", "--cases", "frozen.py", "--known", "known.toml", "--no-reproducers"
-    )
+    done = tfparity(*RUN)
     known = [finding["id"] for finding in done.run["findings"] if finding["known"]]
     assert (done.status, known) == (0, ["java-frozen-aliased", "java-frozen-miscounted"])
     compared = tfparity("diff", "results", done.out)
     assert (compared.status, compared.output.splitlines()[0]) == (0, "java@1.1.0/cpu -> java@1.1.0/cpu: 5 unchanged")
+    assert "entries of format 1" in done.output
+    assert "No finding changed" in tfparity("accept", done.out, "--known", "known.toml").output
+    again = tfparity(*RUN)
+    assert (again.status, "format 1" in again.output) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "standing"),
+    [("float(number)", "float(number**2)", "changed"), ('["int32", "int8"]', '["int8"]', "lost")],
+)
+def test_an_old_entry_holds_to_what_it_recorded(tfparity, tmp_path, was, now, standing):
+    (tmp_path / "frozen.py").write_text((FROZEN / "frozen.py").read_text().replace(was, now))
+    done = tfparity(*RUN)
+    assert (done.status, [one["standing"] for one in done.run["findings"] if one["fails"]]) == (1, [standing])

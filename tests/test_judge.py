@@ -8,13 +8,14 @@ from hypothesis.extra.numpy import arrays
 from tfparity.cases import Case, Scenario
 from tfparity.cases.arrays import to_array, to_numpy
 from tfparity.cases.records import BIT_FOR_BIT
-from tfparity.engine.devices import hold_against_twin
+from tfparity.engine.devices import against_cpu
 from tfparity.engine.trials import Trial
 from tfparity.judge.causes import Cause, cause_of
 from tfparity.judge.compare import agree
 from tfparity.judge.symptoms import same_symptom, symptom_of
 from tfparity.judge.verdict import judge
 from tfparity.program import Failure, Outcome
+from tfparity.results.records import TargetInfo
 
 PLAIN = Scenario().variant()
 REFUSED = Outcome("ran", failure=Failure("refused", "ValueError", "no"))
@@ -95,19 +96,22 @@ def test_one_origin_is_one_finding_and_hides_no_other():
     assert Cause("../<b>/é", "").finding("java").replace("-", "").isalnum()
 
 
-def across(variant, on_cpu, on_gpu):
+def across(variant, on_cpu, on_gpu, core="2.18.0"):
     """Each side is the target's outcome, then the reference's on the same device."""
     cpu, gpu = (Trial(variant, theirs, judge(variant, ours, theirs)) for ours, theirs in (on_cpu, on_gpu))
-    hold_against_twin([gpu], [cpu], "java@1.1.0/cpu")
-    return gpu.judgement.verdict, gpu.layer, gpu.joins
+    infos = (TargetInfo(f"java/{d}", "java", "1.1.0", c, d) for d, c in (("gpu", core), ("cpu", "2.18.0")))
+    held = against_cpu(gpu, cpu, *infos)
+    return held.judgement.message if held.joins else (held.judgement.verdict, held.layer)
 
 
 def test_a_fault_of_the_cpu_alone_joins_its_finding():
     split = across(expecting(3.0), (gives(9.0), gives(3.0)), (gives(3.0), gives(3.0)))
-    assert split == ("differs", None, "java@1.1.0/cpu")
+    assert split == "x 9.0 on java/cpu, but x 3.0 on java/gpu"
 
 
-def test_a_difference_between_devices_is_a_device_finding():
-    assert across(PLAIN, (gives(1.0), gives(1.0)), (gives(2.0), gives(1.0))) == ("differs", "device", "")
-    assert across(PLAIN, (gives(1.0), gives(1.0)), (gives(2.0), gives(2.0))) == ("differs", "device", "")
-    assert across(PLAIN, (REFUSED, REFUSED), (gives(0.0), gives(0.0))) == ("match", None, "")
+def test_a_difference_between_devices_is_a_device_finding_unless_the_cores_differ():
+    right = gives(1.0), gives(1.0)
+    assert across(PLAIN, right, (gives(2.0), gives(1.0))) == ("differs", "device")
+    assert across(PLAIN, right, (gives(2.0), gives(2.0))) == ("differs", "device")
+    assert across(PLAIN, right, (gives(2.0), gives(2.0)), core="2.11.1") == ("differs", "unknown")
+    assert across(PLAIN, (REFUSED, REFUSED), (gives(0.0), gives(0.0))) == ("match", None)
