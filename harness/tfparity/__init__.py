@@ -1,3 +1,3 @@
 """Runs the same TensorFlow work through several bindings and tells where they disagree."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0.dev0"
