@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from tfparity.cases.records import Variant
-from tfparity.engine.trials import Trial, by_variant, handed_over, repeated
+from tfparity.engine.trials import Trial, by_variant, handed_over, killed, repeated
 from tfparity.execution.lane import Lane
 from tfparity.judge.verdict import VARIES, consensus, judge, judge_repeats
 from tfparity.program import Outcome, Program
@@ -64,8 +64,7 @@ def _decided(first: Trial, rounds: list[Trial], reference: Lane, by: str) -> Tri
     if not all(_steady(variant, answer, expected) for answer in answers):
         expected = VARIES
     fresh = [outcome for each in rounds for outcome in each.outcomes]
-    # A kill comes from outside, such as for want of memory.
-    earlier = [outcome for outcome in first.outcomes if (outcome.status, outcome.detail) != ("crash", "SIGKILL")]
+    earlier = [outcome for outcome in first.outcomes if not killed(outcome)]
     judgement = consensus([judge(variant, outcome, expected, by) for outcome in (*fresh, *earlier)])
     only_first = judgement.failing and not judge_repeats(variant, fresh, expected, by).failing
     return structs.replace(first, expected=expected, judgement=judgement, passes_fresh=only_first)

@@ -11,7 +11,7 @@ from tfparity.cases.records import Case, Variant
 from tfparity.engine.patience import Patience
 from tfparity.engine.selection import concerns
 from tfparity.engine.targets import LiveTarget, Targets
-from tfparity.engine.trials import Trial, by_variant, handed_over
+from tfparity.engine.trials import Trial, by_variant, handed_over, killed
 from tfparity.execution.reference import names_a_path
 from tfparity.judge.devices import on_device
 from tfparity.judge.verdict import SKIPPED, judge_repeats
@@ -118,7 +118,7 @@ def _wait(sent: _Sent, batch: _Batch, patience: Patience, known: Baseline) -> li
     while wait([future], patience.seconds_left()).done:
         for index, outcome in zip(batch.indices[len(outcomes) :], future.result(), strict=False):
             outcomes.append(outcome)
-            if outcome.status in ("crash", "timeout"):
+            if outcome.status in ("crash", "timeout") and not killed(outcome):
                 variant = sent.variants[index]
                 fact = Fact(outcome.status, undefined=known.target.binding in variant.undefined, symptom=outcome.status)
                 if known.of(sent.case.id).against(variant.name, fact)[0] != "same":

@@ -24,6 +24,11 @@ class Trial(Struct, frozen=True, gc=False):
     """The same install on the CPU, where this fails."""
 
 
+def killed(outcome: Outcome) -> bool:
+    """From outside, such as for want of memory. Once, that says nothing of the binding."""
+    return (outcome.status, outcome.detail) == ("crash", "SIGKILL")
+
+
 def repeated(variants: Sequence[Variant]) -> list[Program]:
     return [variant.program for variant in variants for _ in range(variant.repeats)]
 

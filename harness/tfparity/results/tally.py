@@ -76,7 +76,7 @@ class Tally:
             standing=standing,
             verdict=speaker.verdict,
             fails=speaker.fails,
-            message=speaker.message,
+            message="fixed in part: " * (standing == "gone" and "known" in self._standings[key]) + speaker.message,
             evidence=speaker.evidence,
             elsewhere=self._splits.get(key, ""),
             upstream=speaker.upstream,
