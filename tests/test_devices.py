@@ -179,3 +179,8 @@ def test_seeded_draws_are_compared_on_a_gpu_but_not_across_devices():
     assert [judged_on(device, t, [0.1], [0.2]) for device in ("gpu", "xla")] == ["differs", "unsupported"]
     assert not same_on_every_device(t.program())
     assert same_on_every_device(computed("eager", "FusedBatchNormV3", [1.0]).program())
+
+
+@pytest.mark.parametrize(("number", "defined"), [(255.5, True), (-0.5, True), (-1.5, False), (float("nan"), False)])
+def test_a_cast_out_of_range_may_differ_between_devices(number, defined):
+    assert same_on_every_device(computed("eager", "Cast", [number], DstT="uint8").program()) == defined

@@ -9,8 +9,9 @@ from msgspec import structs
 from tfparity.cases.arrays import to_numpy
 from tfparity.cases.dataflow import DRAWING
 from tfparity.cases.records import BIT_FOR_BIT, Tolerance, Variant
+from tfparity.judge.compare import TOLERANCES
 from tfparity.judge.tolerances import tolerance_of
-from tfparity.program import Array, Outcome, Program, parts, steps_of
+from tfparity.program import Array, Fields, Outcome, Program, parts, steps_of
 
 # Each device has its own random streams and its own idea of "approximate".
 _OF_THE_DEVICE = re.compile(
@@ -41,7 +42,22 @@ def on_device(variant: Variant, expected: Outcome, device: str) -> tuple[Variant
 
 
 def same_on_every_device(program: Program) -> bool:
-    return not any(map(_OF_THE_DEVICE.search, _ops(program)))
+    return not any(map(_OF_THE_DEVICE.search, _ops(program))) and not _casts_out_of_range(program)
+
+
+def _casts_out_of_range(program: Program) -> bool:
+    """What a float gives in an integer dtype that cannot hold it is undefined."""
+    calls = (step.arguments for step in steps_of(program.steps) if step.verb == "ops.call")
+    attributes = (call[2] for call in calls if call[0] == "Cast")
+    dtypes = {str(given.fields.get("DstT")) for given in attributes if isinstance(given, Fields)}
+    limits = [np.iinfo(dtype) for dtype in dtypes if dtype.startswith(("int", "uint"))]
+    floats = (to_numpy(array).real.astype(float) for array in _floats(program))
+    return bool(limits) and not all(np.all((x > one.min - 1) & (x < one.max + 1)) for x in floats for one in limits)
+
+
+def _floats(program: Program) -> list[Array]:
+    given = (part for step in steps_of(program.steps) for part in parts(step.arguments))
+    return [part for part in given if isinstance(part, Array) and part.dtype in TOLERANCES]
 
 
 def _ops(program: Program) -> set[str]:
@@ -53,8 +69,7 @@ def _of_sums(variant: Variant, expected: Outcome) -> dict[str, Tolerance]:
     op = variant.program.subject
     if variant.tolerance == BIT_FOR_BIT or not (_SUMMING.search(op) or _TRANSFORMING.search(op)):
         return {}
-    given = (part for step in steps_of(variant.program.steps) for part in parts(step.arguments))
-    inputs = [part for part in given if isinstance(part, Array) and part.dtype in _EPSILON]
+    inputs = _floats(variant.program)
     terms = sum(math.prod(array.shape) for array in inputs)
     widened = {}
     for label, seen in expected.seen.items():
