@@ -92,4 +92,25 @@ save_functions("random", {
     "partly": lambda x: dict(zip(("steady", "y"), both(x), strict=True)),
     "stateless": lambda x: {"y": x + tf.random.stateless_normal([4], [1, 2])},
 })  # fmt: skip
+
+ragged, sparse = tf.RaggedTensorSpec, tf.SparseTensorSpec
+rows = {
+    "ragged": (lambda x, w: {"y": tf.reduce_sum(x, 1) * w}, [ragged([None, None]), tf.TensorSpec([None], name="w")]),
+    "nested": (lambda x: {"y": x.to_tensor()}, [ragged([3, None, None, 2], ragged_rank=2, row_splits_dtype=tf.int32)]),
+    "sparse": (lambda x: {"y": tf.sparse.sparse_dense_matmul(x, tf.ones([x.shape[1], 1]))}, [sparse([None, 5])]),
+    "both": (
+        lambda x: {"y": tf.sparse.to_dense(x["a"]), "z": tf.strings.reduce_join(x["b"], 1)},
+        [{"a": sparse([None, None]), "b": ragged([None, None], tf.string)}],
+    ),
+    "returned": (
+        lambda x: {"y": tf.RaggedTensor.from_tensor(x), "z": tf.sparse.from_dense(x)},
+        [tf.TensorSpec([None, 2])],
+    ),
+}
+module = tf.Module()
+traced = {key: tf.function(body, input_signature=spec, autograph=False) for key, (body, spec) in rows.items()}
+# The model tells the structure only of the functions that it holds.
+module.held = [traced["ragged"], traced["sparse"]]
+tf.saved_model.save(module, "composite", traced)
+
 save("pictures", Scorer(), "decode", "logarithm")

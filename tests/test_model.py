@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 
 from tfparity.cases.arrays import to_array, to_numpy
-from tfparity.cases.models import Port, Signature
+from tfparity.cases.models import Composite, Port, Signature
 from tfparity.errors import UsageError
 from tfparity.judge.verdict import judge
 from tfparity.program import Outcome
@@ -101,7 +102,7 @@ def test_models_that_differ_fail_and_those_that_show_nothing_do_not_pass(tfparit
         "empty": "only some outputs were compared, and agree: output y is empty",
         "nan": "only some outputs were compared, and agree: output y is all NaN",
     }
-    assert done.status != 0
+    assert done.status == 1
 
 
 def test_inputs_without_rows_are_no_pass(tfparity, models, tmp_path):
@@ -123,6 +124,57 @@ def test_a_random_output_is_told_from_the_graph_and_neither_accused_nor_passed(t
         "rewritten": ["RandomStandardNormal"],
         "partly": ["RandomUniform"],
     }
+
+
+def test_ragged_and_sparse_tensors_are_made_up_valid_and_compared(tfparity, models):
+    done = tfparity("model", models / "composite", "--binding", "java", "--batch", 3)
+    verdicts = {key: result["verdict"] for key, result in by_signature(done).items()}
+    assert (done.status, verdicts) == (0, dict.fromkeys(("both", "nested", "ragged", "returned", "sparse"), "match"))
+
+
+def test_a_ragged_input_is_given_by_its_parts(tfparity, models, tmp_path):
+    parts = {"x.values": np.float32([1, 2, 3]), "x.row_splits": np.int64([0, 1, 3])}
+    np.savez(tmp_path / "rows.npz", w=np.float32([1, 2]), **parts)
+    done = tfparity("model", models / "composite", "--binding", "java", "--signature", "ragged", "--inputs", "rows.npz")
+    assert (done.status, [result["case"] for result in done.results]) == (0, ["model/ragged/inputs"])
+
+
+@pytest.mark.parametrize(
+    ("parts", "fault"),
+    [
+        ({"values": [1, 2], "row_splits": [0, 3]}, "must begin at 0, never fall, and end at 2"),
+        ({"values": [1, 2], "row_splits": [0, 2, 1, 2]}, "never fall"),
+        ({"indices": [[0, 5]], "values": [1], "dense_shape": [1, 5]}, "outside its dense_shape"),
+        ({"indices": [[0, 1]], "values": [1, 2], "dense_shape": [1, 5]}, "one row of indices for each value"),
+    ],
+)
+def test_parts_that_make_no_tensor_are_refused(parts, fault):
+    names = {role: f"x_{number}" for number, role in enumerate(parts)}
+    ports = dict.fromkeys(names.values(), Port("x:0", "int64", None))
+    signature = Signature(("serve",), "any", ports, {}, composites=(Composite("x", names, None),))
+    with pytest.raises(UsageError, match=fault):
+        supplied.fitting({f"x.{role}": to_array(np.int64(part)) for role, part in parts.items()}, [signature], Path())
+
+
+def test_a_missing_op_library_is_named(tfparity, models, tmp_path):
+    graph = shutil.copytree(models / "right", tmp_path / "text") / "saved_model.pb"
+    graph.write_bytes(graph.read_bytes().replace(b"\x12\x06ArgMax", b"\x12\x06IO>Max"))
+    done = tfparity("model", "text", "--binding", "java")
+    assert (done.status, "needs IO>Max, from tensorflow-io: install that" in done.results[0]["message"]) == (3, True)
+
+
+def test_a_model_with_ops_of_tensorflow_text_runs_on_both_sides(tfparity, tmp_path):
+    if not (python := os.environ.get("TFPARITY_TEST_TEXT")):
+        pytest.skip("TFPARITY_TEST_TEXT does not name a Python with tensorflow-text 2.18")
+    script = """if True:
+        import tensorflow as tf, tensorflow_text as text
+        body = lambda words: {"tokens": text.WhitespaceTokenizer().tokenize(text.case_fold_utf8(words)).to_tensor()}
+        function = tf.function(body, input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
+        tf.saved_model.save(tf.Module(), "text", function.get_concrete_function())"""
+    subprocess.run([python, "-c", script], cwd=tmp_path, check=True, capture_output=True)
+    done = tfparity("model", "text", "--reference", f"python@{python}", "--binding=java@1.1.0", "--binding=java@0.3.1")
+    assert [result["verdict"] for result in done.on("java@1.1.0").values()] == ["match"] * 3
+    assert "give a build for core 2.4.1 with --op-library" in done.on("java@0.3.1")["model/load/serve"]["message"]
 
 
 @pytest.mark.parametrize("part", ["saved_model.pb", "variables/variables.index"])

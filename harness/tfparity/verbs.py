@@ -224,6 +224,13 @@ class Models(Protocol[D, Host, Session, Thing]):
     def describe(self, d: D, path: str) -> str:
         """Gives a `cases.models.Description` as JSON. Nothing of the model runs."""
 
+    def libraries(self, d: D, path: str, folders: list[str]) -> str:
+        """Gives as JSON each op of a model that this core lacks, with the libraries in these folders that define it.
+        With no folders, it looks in the installed packages."""
+
+    def op_library(self, d: D, path: str) -> None:
+        """Loads a library of ops, for as long as the process lasts."""
+
     def registered(self, d: D) -> Array: ...
     def unknown_to(self, d: D, path: str, tags: list[str], registered: Array) -> str:
         """Give the core's serialized `OpList`, and a line for each op or attribute of a model that one lacks."""

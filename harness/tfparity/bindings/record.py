@@ -58,6 +58,20 @@ class Binding(Struct, frozen=True, kw_only=True):
     """Whether an own build is a folder that a container can mount. `setup` then has `own_files` and `prefetch`."""
     fuzzed: tuple[tuple[str, set[str]], ...] = ()
     """Findings whose cause a suite's case declares, with the traits of the shortest fuzzed chain that meets them."""
+    knows_signatures: bool = True
+    """Whether it can call a SavedModel by a signature's key, and not only by the names of tensors."""
+    fetchable: tuple[str, ...] = (
+        "float32",
+        "float64",
+        "int32",
+        "int64",
+        "uint8",
+        "bool",
+        "float16",
+        "bfloat16",
+        "string",
+    )
+    """The dtypes that every release can fetch from a session."""
 
     @property
     def folder(self) -> Path:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct, json
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases.scenario import Scenario
 from tfparity.cases.steps import Value
 from tfparity.program import Seen
@@ -14,7 +15,7 @@ class Port(Struct, frozen=True):
     """An input or output of a signature."""
 
     tensor: str
-    """Its name in the graph; empty for a sparse or other composite tensor."""
+    """Its name in the graph; empty for a composite tensor that is neither ragged nor sparse."""
     dtype: str
     shape: tuple[int, ...] | None
     """-1 is an unknown dimension, and None an unknown rank."""
@@ -25,6 +26,19 @@ class Port(Struct, frozen=True):
         return f"{self.dtype}[{','.join('?' if size < 0 else str(size) for size in self.shape)}]"
 
 
+class Composite(Struct, frozen=True):
+    """A ragged or sparse input."""
+
+    name: str
+    parts: dict[str, str]
+    """The plain input for each role: `values` and then the `row_splits`, outermost first; or those of a sparse one."""
+    shape: tuple[int, ...] | None
+
+    @property
+    def sparse(self) -> bool:
+        return "indices" in self.parts
+
+
 class Signature(Struct, frozen=True):
     tags: tuple[str, ...]
     key: str
@@ -32,6 +46,9 @@ class Signature(Struct, frozen=True):
     outputs: dict[str, Port]
     random: dict[str, str] = {}
     """The outputs that are made of random numbers, each with an op that draws them."""
+    composites: tuple[Composite, ...] = ()
+    plain: bool = True
+    """False where the parts of a ragged or sparse tensor were listed in its place; call those through `fetch`."""
 
 
 class Description(Struct, frozen=True):
@@ -46,7 +63,7 @@ def described(seen: Seen) -> Description:
 
 
 def call(t: Scenario, model: Value, signature: Signature, inputs: Mapping[str, Value]) -> Value:
-    """The outputs by name. TensorFlow.NET and the C API know no signatures, so there the graph's names are used."""
+    """The outputs by name. Where a binding knows no signatures, as in a bare core, the graph's names are used."""
 
     def by_signature() -> Value:
         return t.step("models.call", model, signature.key, dict(inputs))
@@ -55,15 +72,12 @@ def call(t: Scenario, model: Value, signature: Signature, inputs: Mapping[str, V
         results = fetch(t, model, [port.tensor for port in signature.outputs.values()], signature, inputs)
         return {name: results[index] for index, name in enumerate(signature.outputs)}
 
-    return t.by_binding(python=by_signature, java=by_signature, others=by_tensor)
+    able = [name for name, binding in BINDINGS.items() if binding.knows_signatures and signature.plain]
+    return t.by_binding(**dict.fromkeys(able, by_signature), others=by_tensor)
 
 
 def fetch(
     t: Scenario, session: Value, names: Sequence[str], signature: Signature, inputs: Mapping[str, Value]
 ) -> Value:
     """Tensors of a loaded graph, by their names in it."""
-    feeds = [[signature.inputs[name].tensor, value] for name, value in inputs.items()]
-    return t.by_binding(
-        dotnet=lambda: t.step("models.run", session, names, feeds),
-        others=lambda: t.step("sessions.run", session, names, feeds, [], "plain"),
-    )
+    return t.step("models.run", session, names, [[signature.inputs[name].tensor, fed] for name, fed in inputs.items()])

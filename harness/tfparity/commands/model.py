@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from tfparity.bindings import NAMES, OTHERS, REFERENCE
 from tfparity.commands import _options as o
 from tfparity.engine.options import DEFAULT_OUT, Options
 from tfparity.usermodel.request import BATCHES, Request, saved_model
 
-_BINDING = "java, dotnet or python, with an optional @VERSION or @PATH. Repeatable; the default is java and dotnet."
+_BINDING = f"{', '.join(NAMES)}, with an optional @VERSION or @PATH. Repeatable; the default is {' and '.join(OTHERS)}."
 
 
 def command(
@@ -36,7 +37,11 @@ def command(
     against: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Python loads this copy of the model instead.")
     ] = None,
-    reference: o.Reference = "python",
+    op_library: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="A library of ops that the model needs, or a folder of them. Repeatable."),
+    ] = None,
+    reference: o.Reference = REFERENCE.name,
     out: o.Out = DEFAULT_OUT,
     docker: o.Docker = False,
 ) -> None:
@@ -53,6 +58,7 @@ def command(
         tuple(batch or BATCHES),
         tolerance,
         calls,
+        tuple(library.resolve() for library in op_library or ()),
     )
     options = Options(
         bindings=tuple(binding or ()),

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import json
+from msgspec import json, structs
 
 from tfparity.bindings import OTHERS, REFERENCE
 from tfparity.cases import Case
@@ -16,12 +16,12 @@ from tfparity.provision.specs import parse_spec
 from tfparity.results.records import NotRun, Result, Run
 from tfparity.results.tally import Tally
 from tfparity.terminal.summary import summary_lines
-from tfparity.usermodel import costs, supplied
+from tfparity.usermodel import costs, libraries, supplied
 from tfparity.usermodel.explaining import explained, unfinished
 from tfparity.usermodel.invented import STYLES, shapes
 from tfparity.usermodel.loading import lanes, load
 from tfparity.usermodel.plans import Plan, plan, variants
-from tfparity.usermodel.programs import SUITE, Copies
+from tfparity.usermodel.programs import SUITE
 from tfparity.usermodel.request import Request
 from tfparity.usermodel.selection import obstacle, selected
 from tfparity.usermodel.supplied import Inputs
@@ -38,7 +38,9 @@ def check(request: Request, options: Options) -> Run:
     if request.against and any(parse_spec(text).binding == REFERENCE.name for text in options.bindings):
         raise UsageError(f"--against gives Python the other copy, so choose {' or '.join(OTHERS)} with --binding")
     with tempfile.TemporaryDirectory(prefix="tfparity-model-") as scratch, Comparison(options) as comparison:
-        SHARED_PATHS.extend(dict.fromkeys([request.model, request.against or request.model, Path(scratch)]))
+        SHARED_PATHS.extend(
+            dict.fromkeys([request.model, request.against or request.model, *request.op_libraries, Path(scratch)])
+        )
         comparison.open()
         results, run = _run(comparison, request, given, Path(scratch), len(options.devices) > 1)
     print("\n".join(summary_lines(run, options, Tally(results).harness_errors)))
@@ -53,10 +55,11 @@ def _run(
     not_run = [NotRun(f"signature {name}", why) for name, one in signatures.items() if (why := obstacle(one))]
     signatures = {name: signature for name, signature in signatures.items() if not obstacle(signature)}
     fed = _fed(signatures, request, given)
+    request = structs.replace(request, libraries=libraries.find(comparison.ask, request))
 
     started = comparison.begin()
     tag_sets = list(dict.fromkeys(signature.tags for signature in model.signatures)) or [request.tags or ("serve",)]
-    loads = load(comparison, started, Copies(request.model, request.against), tag_sets)
+    loads = load(comparison, started, request, tag_sets)
     groups = {f"tags {','.join(tags)}": loads.of(tags) for tags in tag_sets}
     plans: dict[str, Plan] = {}
     for name, signature in signatures.items():
@@ -70,16 +73,19 @@ def _run(
     uncompared, notes = unfinished(groups)
     notes += [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
     results = [result for group in groups.values() for result in group]
+    # A difference is the more telling news, and its exit status is not to be hidden by what was not compared.
+    differs = any(result.fails for result in results)
+    not_run = [structs.replace(entry, fails=not differs) for entry in (*not_run, *uncompared)]
     files = {COSTS: json.format(json.encode(measured))}
-    return results, comparison.finish(results, [*not_run, *uncompared], [*notes, *map(str, measured)], files)
+    return results, comparison.finish(results, not_run, [*notes, *map(str, measured)], files)
 
 
 def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | None) -> dict[str, Inputs]:
     """The user's inputs for each signature that takes them. Bad ones stop the run before it replaces a result."""
     fed = {}
     if request.inputs and given is not None and signatures:
-        takers = supplied.fitting(given, list(signatures.values()), request.inputs)
-        fed = {name: given for name, signature in signatures.items() if signature in takers}
+        taken = supplied.fitting(given, list(signatures.values()), request.inputs)
+        fed = {name: inputs for name, inputs in zip(signatures, taken, strict=True) if inputs is not None}
     for name in signatures.keys() - fed:
         shapes(signatures[name], max(request.batches), STYLES[0])
     return fed

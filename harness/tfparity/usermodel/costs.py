@@ -9,7 +9,7 @@ from tfparity.cases.models import call
 from tfparity.execution.lane import Lane
 from tfparity.usermodel.loading import Loads
 from tfparity.usermodel.plans import Plan
-from tfparity.usermodel.programs import TIMEOUT, Copies, hosted, run, scenario, trouble
+from tfparity.usermodel.programs import TIMEOUT, hosted, loaded, on_each_side, run, trouble, with_libraries
 from tfparity.usermodel.request import Request
 
 CALLS = 200
@@ -49,9 +49,9 @@ def measure(request: Request, plans: Sequence[Plan], lanes: Sequence[Lane], load
 
 
 def _measuring(request: Request, plan: Plan) -> Scenario:
-    t = scenario()
+    t = with_libraries(request)
     t.timeout = TIMEOUT + (request.calls or 0)
-    model = Copies(request.model, request.against).loaded(t, plan.signature.tags)
+    model = loaded(t, request, plan.signature.tags, plan.signature.plain)
     inputs = hosted(t, next(iter(plan.inputs.values())))
 
     def once() -> None:
@@ -61,7 +61,7 @@ def _measuring(request: Request, plan: Plan) -> Scenario:
 
     def collect() -> None:
         # Reading the memory collects Python's garbage anyway.
-        t.by_binding(python=lambda: None, others=t.collect)
+        on_each_side(t, lambda: None, t.collect)
 
     limits = (request.calls, None) if request.calls else (CALLS, BUDGET_SECONDS)
     t.observe("cost", t.step("serving.measure", *limits, t.block(once), t.block(collect)))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
+from tfparity.bindings import BINDINGS
 from tfparity.cases import Scenario
 from tfparity.cases.arrays import to_numpy
 from tfparity.cases.models import Signature, fetch
@@ -17,16 +18,13 @@ from tfparity.execution.lane import Lane
 from tfparity.judge.compare import agree
 from tfparity.program import Array, Outcome, Seen
 from tfparity.usermodel.closeness import tolerance
-from tfparity.usermodel.programs import file, hosted, kept, run, scenario, trouble
+from tfparity.usermodel.programs import file, hosted, kept, run, trouble, with_libraries
 from tfparity.usermodel.request import GRAPH_FILES, Request
 from tfparity.usermodel.supplied import Inputs
 
 _TENSORS_AT_ONCE = 512
 _BYTES_AT_ONCE = 64 << 20
 _CONDITIONALS = ("If", "StatelessIf", "Case", "StatelessCase")
-_EVERYWHERE = ("float32", "float64", "int32", "int64", "uint8", "bool")
-_FETCHABLE = {"dotnet": _EVERYWHERE}
-_OTHERWISE = (*_EVERYWHERE, "float16", "bfloat16", "string")
 
 
 class Node(Struct, frozen=True):
@@ -75,7 +73,7 @@ class Search(Struct, frozen=True):
             taken[node.name.rpartition(":")[0]] = int(to_numpy(choice))
 
     def _first(self, sides: Sequence[_Side]) -> Node:
-        fetchable = _FETCHABLE.get(self.live.target.binding, _OTHERWISE)
+        fetchable = BINDINGS[self.live.target.binding].fetchable
         shared = {node.name for node in sides[1].nodes}
         nodes = [node for node in sides[0].nodes if node.name in shared and node.dtype in fetchable]
         for start in range(0, len(nodes), _TENSORS_AT_ONCE):
@@ -117,14 +115,14 @@ class Search(Struct, frozen=True):
         return [_finished(future.result()[0]) for future in running]
 
     def _fetching(self, side: _Side, names: Sequence[str], digests: bool) -> Scenario:
-        t = scenario()
+        t = with_libraries(self.request)
         session = kept(t, "models.session", side.folder, self.signature.tags)
         tensors = fetch(t, session, names, self.signature, hosted(t, self.inputs))
         t.observe("inner", t.step("serving.fingerprints", tensors) if digests else tensors)
         return t
 
     def _side(self, lane: Lane, model: Path, taken: dict[str, int]) -> _Side:
-        t = scenario()
+        t = with_libraries(self.request)
         t.observe("flat", t.step("models_inlining.inline", file(model), self.signature.tags, self.signature.key, taken))
         seen = _finished(run(self.live.reference.lane, t)).seen
         graph = seen["flat.model"]

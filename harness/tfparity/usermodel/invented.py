@@ -10,6 +10,7 @@ from msgspec import Struct
 from tfparity.cases.arrays import numpy_dtype, to_array
 from tfparity.cases.models import Port, Signature
 from tfparity.program import Array
+from tfparity.usermodel.composites import layout
 from tfparity.usermodel.supplied import STRING_BYTES, Inputs, require_within_limit
 
 _WORDS = ("the", "quick", "brown", "fox", "naïve")
@@ -32,28 +33,45 @@ STYLES = (Style(10, 8, "words", 1), Style(2, 8, "digits", 2), Style(2, 64, "empt
 
 
 def batched(signature: Signature) -> bool:
-    return any(port.shape is None or port.shape[:1] == (-1,) for port in signature.inputs.values())
+    return any(shape is None or shape[:1] == (-1,) for shape in _whole_shapes(signature).values())
 
 
 def shapes(signature: Signature, batch: int, style: Style) -> dict[str, tuple[int, ...]]:
     """Refuses inputs that would be too large."""
-    made = {name: _shape(port, batch, style) for name, port in signature.inputs.items()}
-    size = sum(math.prod(made[name]) * _width(port) for name, port in signature.inputs.items())
+    made = {name: _shape(shape, batch, style) for name, shape in _whole_shapes(signature).items()}
+    for composite in signature.composites:
+        whole = made.pop(composite.name)
+        require_within_limit(math.prod(whole[:1]) * STRING_BYTES, f"made-up rows for {composite.name!r}")
+        made[composite.parts["values"]] = layout(composite, whole)[1]
+    size = sum(math.prod(shape) * _width(signature.inputs[name]) for name, shape in made.items())
     require_within_limit(size, f"made-up inputs for {signature.key!r} at batch size {batch}")
     return made
 
 
 def invent(signature: Signature, batch: int, style: Style, words: Sequence[str]) -> Inputs:
     sized = shapes(signature, batch, style).items()
-    return {name: _array(name, signature.inputs[name].dtype, shape, style, words) for name, shape in sized}
+    made = {name: _array(name, signature.inputs[name].dtype, shape, style, words) for name, shape in sized}
+    for composite in signature.composites:
+        whole = _shape(_whole_shapes(signature)[composite.name], batch, style)
+        for role, part in layout(composite, whole)[0].items():
+            dtype = signature.inputs[composite.parts[role]].dtype
+            made[composite.parts[role]] = to_array(part.astype(dtype), dtype)
+    return made
+
+
+def _whole_shapes(signature: Signature) -> dict[str, tuple[int, ...] | None]:
+    """A ragged or sparse input counts as one."""
+    parts = {name for composite in signature.composites for name in composite.parts.values()}
+    shapes = {name: port.shape for name, port in signature.inputs.items() if name not in parts}
+    return shapes | {c.name: c.shape or (-1,) * (2 if c.sparse else len(c.parts)) for c in signature.composites}
 
 
 def _width(port: Port) -> int:
     return STRING_BYTES if port.dtype == "string" else numpy_dtype(port.dtype).itemsize
 
 
-def _shape(port: Port, batch: int, style: Style) -> tuple[int, ...]:
-    sizes = (-1,) * style.rank if port.shape is None else port.shape
+def _shape(shape: tuple[int, ...] | None, batch: int, style: Style) -> tuple[int, ...]:
+    sizes = (-1,) * style.rank if shape is None else shape
     return tuple(size if size >= 0 else style.length if axis else batch for axis, size in enumerate(sizes))
 
 

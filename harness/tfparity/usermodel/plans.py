@@ -12,7 +12,7 @@ from tfparity.execution.lane import Lane
 from tfparity.program import Array, Outcome
 from tfparity.usermodel.closeness import blank, noise, nudged, tolerance
 from tfparity.usermodel.invented import STYLES, batched, invent
-from tfparity.usermodel.programs import Copies, label, trouble
+from tfparity.usermodel.programs import calling, label, trouble
 from tfparity.usermodel.request import Request
 from tfparity.usermodel.supplied import Inputs, without_rows
 
@@ -55,8 +55,8 @@ def plan(
     signature: Signature, request: Request, words: Sequence[str], given: Inputs | None, lanes: Sequence[Lane]
 ) -> Plan:
     """Tries each style of made-up input until the reference, whose lane is the first, takes one."""
-    copies, tried = Copies(request.model, request.against), list[Plan]()
-    called = functools.partial(_called, copies, signature, lanes)
+    tried = list[Plan]()
+    called = functools.partial(_called, request, signature, lanes)
     for style in range(len(STYLES) if given is None else 1):
         try:
             inputs = _choices(signature, request, words, style) if given is None else {GIVEN: given}
@@ -71,9 +71,9 @@ def plan(
     return tried[0]
 
 
-def _called(copies: Copies, signature: Signature, lanes: Sequence[Lane], inputs: Inputs) -> Outcome:
+def _called(request: Request, signature: Signature, lanes: Sequence[Lane], inputs: Inputs) -> Outcome:
     """The reference's outcome. Every side gets the same calls, or a model with state would drift apart."""
-    program = copies.calling(signature, inputs).program()
+    program = calling(request, signature, inputs).program()
     reference, *_ = [lane.submit([program]) for lane in lanes]
     return reference.result()[0]
 
@@ -96,7 +96,7 @@ def sample_of(inputs: Inputs, request: Request, called: Callable[[Inputs], Outco
 
 def variants(plan: Plan, request: Request, across_devices: bool) -> Iterator[Variant]:
     for name, inputs in plan.inputs.items():
-        t = Copies(request.model, request.against).calling(plan.signature, inputs)
+        t = calling(request, plan.signature, inputs)
         t.stable = across_devices
         yield structs.replace(t.variant(name), tolerances=plan.samples[name].tolerances)
 
@@ -105,7 +105,7 @@ def why_no_pass(plan: Plan, variant: str) -> str:
     """Why it proves too little that both sides agree on this variant; empty if that is a pass."""
     signature, sample = plan.signature, plan.samples[variant]
     cure = "; give other inputs" if variant == GIVEN else "; give real inputs with --inputs"
-    if variant == GIVEN and (empty := without_rows(plan.inputs[variant])):
+    if variant == GIVEN and (empty := without_rows(plan.inputs[variant], signature)):
         return f"nothing was compared: {empty!r} has no rows{cure}"
     random = [f"{label(name)} is random (it comes from {op})" for name, op in signature.random.items()]
     blanks = sample.blank

@@ -13,6 +13,17 @@ _KERAS = (".keras", ".h5", ".hdf5")
 _LISTED = 5
 
 
+class Libraries(Struct, frozen=True):
+    """The op libraries that each side loads before the model."""
+
+    ops: tuple[str, ...] = ()
+    """Those of the model that the reference's core lacks."""
+    reference: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    borrowed: bool = False
+    """Whether the targets get the reference's."""
+
+
 class Request(Struct, frozen=True):
     model: Path
     against: Path | None = None
@@ -23,10 +34,16 @@ class Request(Struct, frozen=True):
     batches: tuple[int, ...] = BATCHES
     tolerance: float | None = None
     calls: int | None = None
+    op_libraries: tuple[Path, ...] = ()
+    """Files, or folders to look in, as the user gave them."""
+    libraries: Libraries = Libraries()
 
     def __post_init__(self) -> None:
         if self.tolerance is not None and not 0 <= self.tolerance <= 1:
             raise UsageError(f"--tolerance takes a number from 0 to 1, not {self.tolerance}")
+        for path in self.op_libraries:
+            if not path.exists():
+                raise UsageError(f"there is no op library or folder at {path}")
 
 
 def saved_model(path: Path) -> Path:

@@ -45,7 +45,7 @@ def obstacle(signature: Signature) -> str:
     """Why this signature cannot be called with plain tensors, if it cannot."""
     for name, port in (*signature.inputs.items(), *signature.outputs.items()):
         if not port.tensor or port.dtype in _NO_VALUES:
-            return f"{name!r} is not a dense tensor"
+            return f"{name!r} is no dense, ragged or sparse tensor"
     return "" if signature.outputs else "it has no outputs"
 
 

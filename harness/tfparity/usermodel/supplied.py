@@ -3,7 +3,7 @@
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +14,7 @@ from tfparity.cases.models import Port, Signature
 from tfparity.errors import UsageError
 from tfparity.judge import showing
 from tfparity.program import Array
+from tfparity.usermodel import composites
 
 Inputs = dict[str, Array]
 
@@ -43,20 +44,36 @@ def require_within_limit(size: int, what: str) -> None:
         raise UsageError(f"{what} would take {size:,} bytes, past the limit of {MAX_TENSOR_BYTES >> 30} GiB")
 
 
-def fitting(inputs: Inputs, signatures: Sequence[Signature], path: Path) -> list[Signature]:
-    """The signatures that take these inputs; when none does, an error that shows what each wants."""
-    if found := [signature for signature in signatures if not any(_misfits(inputs, signature))]:
-        return found
+def fitting(inputs: Inputs, signatures: Sequence[Signature], path: Path) -> list[Inputs | None]:
+    """The inputs as each signature takes them, if it does; when none does, an error that shows what each wants."""
+    named = [{_long_names(one).get(name, name): array for name, array in inputs.items()} for one in signatures]
+    misfits = ["; ".join(_misfits(each, one)) for each, one in zip(named, signatures, strict=True)]
+    if not all(misfits):
+        return [None if misfit else each for each, misfit in zip(named, misfits, strict=True)]
     lines = [f"{path} fits no signature. It holds {_listed({n: showing.signature(a) for n, a in inputs.items()})}."]
-    for signature in signatures:
-        lines.append(f"  {signature.key} wants {_listed(signature.inputs)}: {'; '.join(_misfits(inputs, signature))}")
+    for signature, misfit in zip(signatures, misfits, strict=True):
+        wanted = {_shown(name, signature): port for name, port in signature.inputs.items()}
+        lines.append(f"  {signature.key} wants {_listed(wanted)}: {misfit}")
     raise UsageError("\n".join(lines))
 
 
-def without_rows(inputs: Inputs) -> str:
+def without_rows(inputs: Inputs, signature: Signature) -> str:
     """The name of an input that holds no example, if any."""
+    parts = _long_names(signature).values()
     nothing_at_all = all(0 in array.shape for array in inputs.values())
-    return next((name for name, array in inputs.items() if array.shape[:1] == (0,) or nothing_at_all), "")
+    empty = [
+        name for name, array in inputs.items() if name not in parts and (array.shape[:1] == (0,) or nothing_at_all)
+    ]
+    return next(iter(empty + [each.name for each in signature.composites if not composites.rows(each, inputs)]), "")
+
+
+def _long_names(signature: Signature) -> dict[str, str]:
+    """Such as `x.row_splits`, for the part that the signature calls `x_1`."""
+    return {f"{each.name}.{role}": name for each in signature.composites for role, name in each.parts.items()}
+
+
+def _shown(name: str, signature: Signature) -> str:
+    return next((long for long, short in _long_names(signature).items() if short == name), name)
 
 
 def _size(file: IO[bytes], what: str) -> int:
@@ -71,15 +88,16 @@ def _size(file: IO[bytes], what: str) -> int:
     return size
 
 
-def _misfits(inputs: Inputs, signature: Signature) -> Iterator[str]:
-    yield from (f"{name!r} is not an input" for name in inputs if name not in signature.inputs)
+def _misfits(inputs: Inputs, signature: Signature) -> list[str]:
+    found = [f"{name!r} is not an input" for name in inputs if name not in signature.inputs]
     for name, port in signature.inputs.items():
         if name not in inputs:
-            yield f"{name!r} is missing"
+            found.append(f"{_shown(name, signature)!r} is missing")
         elif inputs[name].dtype != port.dtype:
-            yield f"{name!r} has the wrong dtype"
+            found.append(f"{_shown(name, signature)!r} has the wrong dtype")
         elif not _shaped(inputs[name], port):
-            yield f"{name!r} has the wrong shape"
+            found.append(f"{_shown(name, signature)!r} has the wrong shape")
+    return found or [fault for each in signature.composites for fault in composites.faults(each, inputs)]
 
 
 def _shaped(array: Array, port: Port) -> bool:

@@ -14,6 +14,8 @@ BINDING = Binding(
     abilities=("eager-variables", "eager-string-lists"),
     oldest="0.40.0",
     gpu_core="2.11.1",
+    knows_signatures=False,
+    fetchable=("float32", "float64", "int32", "int64", "uint8", "bool"),
     own_verbs=("gradients.of", "control.cond", "control.loop", "functions.call", "graphs.mutate"),
     output=Output(uncaught="Unhandled exception.", dtype_prefix="TF_", complex_as_pairs=True),
     fuzzed=(

@@ -2,7 +2,10 @@
 
 import ctypes
 import os
+from collections.abc import Sequence
+from typing import Any
 
+from tfparity.bindings.capi.driver import sessions
 from tfparity.bindings.capi.driver.driver import Driver, Graph, Session
 from tfparity.bindings.capi.driver.library import array_of
 from tfparity.program import Array
@@ -29,4 +32,12 @@ def registered(d: Driver) -> Array:
     return Array("uint8", (buffer.length,), ctypes.string_at(buffer.data, buffer.length))
 
 
-call = run = input_rank = input_size = describe = unknown_to = absent
+def run(d: Driver, model: Session, names: list[str], feeds: list[tuple[str, Any]]) -> Sequence[Any]:
+    return sessions.run(d, model, names, feeds, [], "plain")
+
+
+def op_library(d: Driver, path: str) -> None:
+    d.c.checked("TF_LoadLibrary", os.fsencode(path))
+
+
+call = libraries = input_rank = input_size = describe = unknown_to = absent

@@ -26,4 +26,8 @@ def run(d: Driver, model: Foreign, names: list[str], feeds: list[tuple[str, Fore
     return sessions.run(d, model, list(map(tensor, names)), [(tensor(name), fed) for name, fed in feeds], [], "plain")
 
 
-call = input_rank = input_size = describe = registered = unknown_to = absent
+def op_library(d: Driver, path: str) -> None:
+    raise Unsupported("TensorFlow.NET has no way to load an op library")
+
+
+call = libraries = input_rank = input_size = describe = registered = unknown_to = absent

@@ -1,7 +1,10 @@
 """Loading and calling SavedModels. A loaded model lasts until a step closes it."""
 
+from collections.abc import Sequence
+
 import jpype
 
+from tfparity.bindings.java.driver import sessions
 from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import array_of, java
 from tfparity.worker.driver import Foreign, absent
@@ -29,6 +32,14 @@ def call(d: Driver, model: Foreign, key: str, inputs: dict[str, Foreign]) -> dic
     return {name: d.own(results.get(name).get() if d.release.result_class else results.get(name)) for name in names}
 
 
+def run(d: Driver, model: Foreign, names: list[str], feeds: list[tuple[str, Foreign]]) -> Sequence[Foreign | None]:
+    return sessions.run(d, model, names, feeds, [], "plain")
+
+
+def op_library(d: Driver, path: str) -> None:
+    java("org.tensorflow.TensorFlow").loadLibrary(path)
+
+
 def input_rank(d: Driver, model: Foreign, key: str, name: str) -> int:
     return int(model.function(key).signature().getInputs().get(name).shape.numDimensions())
 
@@ -37,4 +48,4 @@ def input_size(d: Driver, model: Foreign, key: str, name: str, axis: int) -> int
     return int(model.function(key).signature().getInputs().get(name).shape.size(jpype.JInt(axis)))
 
 
-run = describe = registered = unknown_to = absent
+libraries = describe = registered = unknown_to = absent

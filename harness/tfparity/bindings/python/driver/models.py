@@ -2,14 +2,19 @@
 
 import itertools
 import json
-from collections.abc import Iterator
+import re
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import tensorflow
+from tensorflow.python.framework import op_def_registry
 from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
+from tfparity.bindings.python.driver import sessions
 from tfparity.bindings.python.driver.driver import Driver
+from tfparity.bindings.python.driver.models_composites import among, plain_tensors
 from tfparity.bindings.python.driver.models_randomness import Flow
 from tfparity.program import Array
 from tfparity.worker.driver import Foreign, Refusal, absent
@@ -59,6 +64,34 @@ def describe(d: Driver, path: str) -> str:
     return json.dumps({"signatures": signatures, "words": list(itertools.islice(texts, _WORDS))})
 
 
+def libraries(d: Driver, path: str, folders: list[str]) -> str:
+    found: dict[str, list[str]] = {}
+    for graph in (meta.graph_def for meta in parse_saved_model(path).meta_graphs):
+        functions = {function.signature.name: function.node_def for function in graph.library.function}
+        ops = {node.op for body in (graph.node, *functions.values()) for node in body} - functions.keys()
+        found |= {op: [] for op in sorted(ops) if op_def_registry.get(op) is None}
+    installed = (package for place in sys.path for package in Path(place).glob("tensorflow_*"))
+    places = (map(Path, folders) if folders else installed) if found else ()
+    for file in sorted({file.resolve() for place in places for file in place.rglob("*.so")}):
+        content = file.read_bytes()
+        for op, files in found.items():
+            # An extension module of Python may name an op too.
+            files += (
+                [str(file)]
+                if re.search(rb"\0%b\0" % re.escape(op.encode()), content) and b"PyInit_" not in content
+                else []
+            )
+    return json.dumps(found)
+
+
+def op_library(d: Driver, path: str) -> None:
+    d.tf.load_op_library(path)
+
+
+def run(d: Driver, model: Foreign, names: list[str], feeds: list[tuple[str, Foreign]]) -> Sequence[Foreign | None]:
+    return sessions.run(d, model, names, feeds, [], "plain")
+
+
 def unknown_to(d: Driver, path: str, tags: list[str], registered: Array) -> str:
     from tensorflow.core.framework.op_def_pb2 import OpList
 
@@ -92,11 +125,22 @@ def _signatures(meta: Any) -> Iterator[dict[str, Any]]:
     flow = Flow(meta.graph_def)
     for key, signature in sorted(meta.signature_def.items()):
         if not key.startswith("__saved_model_"):
-            inputs, outputs = _ports(signature.inputs), _ports(signature.outputs)
+            (taken, composites), (given, composite_outputs) = (
+                plain_tensors(signature.inputs),
+                plain_tensors(signature.outputs),
+            )
+            inputs, outputs = _ports(taken), _ports(given)
             fed = {port["tensor"].partition(":")[0] for port in inputs.values()}
             random = {name: op for name, port in outputs.items() if (op := flow.random_op(port["tensor"], fed))}
-            tags = sorted(meta.meta_info_def.tags)
-            yield {"tags": tags, "key": key, "inputs": inputs, "outputs": outputs, "random": random}
+            yield {
+                "tags": sorted(meta.meta_info_def.tags),
+                "key": key,
+                "inputs": inputs,
+                "outputs": outputs,
+                "random": random,
+                "composites": composites or among(meta, signature),
+                "plain": not (composites or composite_outputs),
+            }
 
 
 def _ports(infos: dict[str, Foreign]) -> dict[str, dict[str, Any]]:
@@ -121,4 +165,4 @@ def _words(path: str, meta: Any) -> Iterator[bytes]:
             yield from node.attr["value"].tensor.string_val[: _WORDS // 2]
 
 
-run = registered = absent
+registered = absent

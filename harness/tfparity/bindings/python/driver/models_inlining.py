@@ -13,6 +13,7 @@ from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.bindings.python.driver.models import meta_graph
+from tfparity.bindings.python.driver.models_composites import plain_tensors
 from tfparity.bindings.python.driver.models_randomness import CALLS
 from tfparity.program import Array
 
@@ -24,7 +25,7 @@ def inline(d: Driver, path: str, tags: list[str], key: str, taken: dict[str, int
     meta = meta_graph(saved, tags)
     functions = {function.signature.name: function for function in meta.graph_def.library.function}
     signature = meta.signature_def[key]
-    outputs = [info.name for info in signature.outputs.values()]
+    outputs = [info.name for info in plain_tensors(signature.outputs)[0].values()]
     graph = _imported(meta.graph_def)
     needed = {op.name for op in _ancestors(graph, outputs, set())}
     calls = [node.name for node in meta.graph_def.node if node.name in needed and node.op in CALLS]
@@ -40,7 +41,7 @@ def inline(d: Driver, path: str, tags: list[str], key: str, taken: dict[str, int
     flattened = tensorflow.compat.v1.GraphDef(node=nodes, library=meta.graph_def.library)
     flattened.versions.CopyFrom(meta.graph_def.versions)
     meta.graph_def.CopyFrom(flattened)
-    fed = {info.name for info in signature.inputs.values()}
+    fed = {info.name for info in plain_tensors(signature.inputs)[0].values()}
     tensors = list(_fetchable(_ancestors(_imported(flattened), outputs, fed)))
     content = saved.SerializeToString()
     return {"model": Array("uint8", (len(content),), content), "tensors": json.dumps(tensors)}
