@@ -19,11 +19,11 @@ def same_refusal(program: Program, ours: Failure, theirs: Failure) -> bool:
         return True
     if later.verb.startswith((*_COMPUTING, "tensors.constant", "tensors.host")):
         return False
-    # Any op that was built after the one that we refuse may be what the reference stumbled over.
+    if first is steps[theirs.step] and first.verb != "flow.by_binding":
+        return True  # The reference has called this very input invalid.
+    # An op that was built in between may be what the later side stumbled over.
     between = (step for step in steps.values() if first.register < step.register < later.register)
-    return first is steps[theirs.step] or (
-        first.verb in _COMPUTING and not any(step.verb in _COMPUTING for step in between)
-    )
+    return first.verb in _COMPUTING and not any(step.verb in _COMPUTING for step in between)
 
 
 def _steps(steps: tuple[Step, ...], within: Step | None = None) -> Iterator[tuple[int, Step]]:
