@@ -48,7 +48,7 @@ def _in_labels(variant: Variant, expected: Outcome) -> str | None:
 def _in_the_work(trial: Trial) -> str | None:
     expected, judgement = trial.expected, trial.judgement
     if expected.lacks == "op":
-        return f"{expected.detail}; give an op's registered name, such as Mean"
+        return f"{expected.detail}; use the names of `tf.raw_ops`"
     values = (label for label in compared(trial.variant, expected.seen) if isinstance(expected.seen[label], Array))
     if (failure := expected.failure) and failure.kind != "no-kernel" and not next(values, None):
         neither = judgement.fact.kind in ("refused", "unsupported")

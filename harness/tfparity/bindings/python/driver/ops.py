@@ -20,7 +20,7 @@ def call(d: Driver, op: str, inputs: Inputs[Foreign, Foreign], attributes: dict[
     keywords: dict[str, object] = dict(zip(input_names, inputs, strict=True))
     for attribute, value in attributes.items():
         if attribute not in kinds:
-            raise Unsupported(f"{op} has no attribute {attribute} in this core")
+            raise Unsupported(f"{op} has no attribute {attribute} in this core", "op")
         keywords[_parameter(attribute)] = _attribute(d, kinds[attribute], value)
     if name is not None:
         keywords["name"] = name
