@@ -41,7 +41,7 @@ class Expectations(Steps):
         self._labels: set[str] = set()
 
     def program(self) -> Program:
-        return Program(tuple(self._steps), self.fresh or bool(self.undefined), self.timeout, self.subject)
+        return Program(tuple(self._steps), self.fresh, self.timeout, self.subject)
 
     def variant(self, name: str = "") -> Variant:
         program = self.program()

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from tfparity.bindings import BINDINGS
+from tfparity.bindings import BINDINGS, WITNESS
 from tfparity.cases.scenario import Scenario
 from tfparity.cases.steps import Value
 from tfparity.program import Seen
@@ -73,7 +73,7 @@ def call(t: Scenario, model: Value, signature: Signature, inputs: Mapping[str, V
         return {name: results[index] for index, name in enumerate(signature.outputs)}
 
     able = [name for name, binding in BINDINGS.items() if binding.knows_signatures and signature.plain]
-    return t.by_binding(**dict.fromkeys(able, by_signature), others=by_tensor)
+    return t.by_binding(**dict.fromkeys(able, by_signature), **{WITNESS: by_tensor}, others=by_tensor)
 
 
 def fetch(

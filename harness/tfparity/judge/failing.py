@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from tfparity.cases.records import Equal, Holds, Variant
 from tfparity.judge.compare import agree
-from tfparity.judge.marks import mark_of, spread_of
+from tfparity.judge.marks import mark_of, of_any_node, spread_of
 from tfparity.judge.oracles import Fault, Observations, compared, disagree, drawn
 from tfparity.judge.tolerances import tolerance_of
+from tfparity.program import Failure, steps_of
 from tfparity.results.records import ERROR, Fact, Mark, Verdict
 
 _IN_A_SYMPTOM = 3
+_PLAIN = ("ops.", "tensors.", "variables.", "graphs.", "sessions.", "flow.")
+"""Any other verb has the binding build many nodes at once."""
 
 
 def fact_of(
@@ -40,6 +43,8 @@ def _mark(variant: Variant, label: str, observed: Observations, expected: Observ
     if label not in observed:
         return "absent"
     seen = observed[label]
+    if isinstance(seen, Failure) and not all(step.verb.startswith(_PLAIN) for step in steps_of(variant.program.steps)):
+        seen = of_any_node(seen)
     bounds = [rule for rule in variant.invariants if isinstance(rule, Holds) and rule.label == label]
     if within := next((rule.within for rule in bounds if rule.within), None):
         return mark_of(float(seen) if type(seen) is int else seen, None, within)

@@ -7,6 +7,7 @@ import zlib
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from tfparity.cases.arrays import to_numpy
@@ -26,6 +27,7 @@ _PACKED = "zlib:"
 
 # A list of the core's kernels or devices, or a stack trace, tells of the machine and not of the error.
 _TRAILER = re.compile(r"Registered (kernels|devices)|All kernels registered|All available devices|\n\s+at \S+\(")
+_ATTRIBUTES = re.compile(r"(?<=with these attrs: \[).*(?=\])")  # The core lists them in any order.
 _VARYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -82,7 +84,13 @@ def steady_message(message: str) -> str:
     text = _TRAILER.split(message, maxsplit=1)[0]
     for pattern, replacement in _VARYING:
         text = pattern.sub(replacement, text)
-    return " ".join(text.split())
+    return " ".join(_ATTRIBUTES.sub(lambda listed: ", ".join(sorted(listed[0].split(", "))), text).split())
+
+
+def of_any_node(failure: Failure) -> Failure:
+    """Where several nodes of a graph fail, a session reports whichever comes first. They share only their wording."""
+    wording, node, _ = failure.message.partition("[[{{node")
+    return structs.replace(failure, message=re.sub(r"\d+", "#", wording)) if node else failure
 
 
 def _numbers(of: str, flat: NDArray[Any], tolerance: Tolerance) -> Numbers:

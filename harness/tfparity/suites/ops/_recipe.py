@@ -79,8 +79,10 @@ class Recipe(Struct, frozen=True, eq=False):
     keep: Sequence[str] = ()
     """Attributes that the rules must not vary."""
     tolerance: Tolerance | None = None
+    undefined: tuple[str, ...] = ()
+    """The bindings whose eager call shows stray memory."""
     undefined_if_invalid: tuple[str, ...] = ()
-    """The bindings that go on to read stray memory once the core has refused an eager call."""
+    """Those that may crash on stray memory once the core has refused an eager call."""
 
 
 T = "T"

@@ -54,9 +54,11 @@ def variant(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Varian
     made = [(catalogue[call.op], call) for call in builder.calls]
     found = use.features.union(*(features(*entry) for entry in made))
     if eager and "empty-list" in found:
-        t.undefined = ("java",)  # It hands the core a list whose first element is read all the same.
-    elif eager and not use.call.valid:
-        t.undefined = use.recipe.undefined_if_invalid
+        t.undefined, t.fresh = ("java",), True  # The core reads the first element of the list all the same.
+    elif eager and not use.call.valid and use.recipe.undefined_if_invalid:
+        t.undefined, t.fresh = use.recipe.undefined_if_invalid, True
+    elif eager:
+        t.undefined = use.recipe.undefined
     needs: list[Ability] = ["eager-variables"] if mode == "eager-variable" else []
     if eager and any(lists_several_strings(*entry) for entry in made):
         needs.append("eager-string-lists")

@@ -129,7 +129,8 @@ def _write(binding: str, table: Table) -> Iterator[Variant]:
             return host
 
         t, whole = Scenario(), counting(dtype, SHAPE)
-        t.undefined = (binding,) if ".".join(chain[0]) in table.overrunning else ()
+        if ".".join(chain[0]) in table.overrunning:
+            t.undefined, t.fresh = (binding,), True
         part = _select(table, chain, whole)
         part[...] = written = counting(dtype, (2, *part.shape))[1, ...]
         right = to_array(whole, dtype)

@@ -18,6 +18,7 @@ RECIPES = [
         also(shape=-1),
         also(row_partition_tensors=[3, [0, 0, 2, 2, 2]], row_partition_types=["FIRST_DIM_SIZE", "VALUE_ROWIDS"]),
         bad(row_partition_types=["UNHEARD_OF"]),
+        undefined=("java",),
     ),
     recipe("RaggedFillEmptyRows", call([0, 0, 2], x(3), 4, x())),
     recipe(
