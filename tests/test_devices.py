@@ -92,14 +92,14 @@ def test_an_op_that_did_not_run_proves_nothing(xla, mode):
 def test_a_gradient_counts_only_where_its_own_nodes_ran(xla):
     """The core's C++ gradients, which Java uses, have no device, and the core prefers the CPU to this stand-in."""
     t = Scenario()
-    t.subject = "Tanh"
-    t.observe("d", t.compute("graph", lambda x: t.gradients(lambda x: t.op("Tanh", x), [x]), ANGLES))
+    t.subject = "Acos"
+    t.observe("d", t.compute("graph", lambda x: t.gradients(lambda x: t.op("Acos", x), [x]), ANGLES / 5))
     outcome = xla(t)
     if xla.target.binding == "java":
         assert outcome.lacks == "device"
         assert outcome.detail.endswith("ran on CPU:0, not on xla")
     else:
-        assert to_numpy(outcome.seen["d[0]"]) == pytest.approx(1 - np.tanh(ANGLES) ** 2, abs=1e-6)
+        assert to_numpy(outcome.seen["d[0]"]) == pytest.approx(-1 / np.sqrt(1 - (ANGLES / 5) ** 2), abs=1e-6)
 
 
 @pytest.mark.parametrize("mode", MODES)

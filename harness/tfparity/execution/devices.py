@@ -22,7 +22,8 @@ class Needs(Struct, frozen=True):
 NEEDS = {
     "cpu": Needs(),
     "cpu1": Needs(),
-    "xla": Needs(_DETERMINISTIC, xla_flags="--tf_xla_enable_xla_devices", slowness=4.0),
+    # Nodes that are compiled as one cluster no longer show where each ran.
+    "xla": Needs(_DETERMINISTIC, False, "--tf_xla_enable_xla_devices --tf_xla_min_cluster_size=1000000", slowness=4.0),
     # For a card newer than the core, the driver compiles every kernel, which the core warns may take 30 minutes or
     # longer. The next worker is spared that only if the result fits the driver's cache.
     "gpu": Needs(_DETERMINISTIC | {"CUDA_CACHE_MAXSIZE": str(4 << 30)}, True, slowness=4.0, first_seconds=3600.0),
