@@ -1,10 +1,12 @@
 """From a recording to the files of a reproducer."""
 
+import shlex
 from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
 from tfparity.bindings import BINDINGS, REFERENCE
+from tfparity.execution.devices import NEEDS
 from tfparity.program import Array, Outcome
 from tfparity.reproduce import transcript
 from tfparity.reproduce.failing import Failing
@@ -85,7 +87,10 @@ def _draft(
     if missing := [label for label in labels if label not in shows]:
         raise Inexpressible(f"the recorded run did not observe {missing[0]}")
     language = BINDINGS[target.binding].load("printer").Language
-    running = f"Run: TF_ENABLE_ONEDNN_OPTS=0 {language.command}"
+    needs = NEEDS[target.device]
+    variables = {"TF_ENABLE_ONEDNN_OPTS": "0", **needs.defaults, "TF_XLA_FLAGS": needs.xla_flags}
+    settings = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items() if value)
+    running = f"Run: {settings} {language.command}"
     try:
         tree = grow(events, transcript.captions(labels, culprit, finished))
         tidy(tree, style, finished and bool(labels))
