@@ -13,6 +13,7 @@ from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.printer import Printer, Script
 from tfparity.reproduce.printing.tidying import Style, tidy
 from tfparity.reproduce.printing.tree import Inexpressible, grow
+from tfparity.results.records import ERROR
 from tfparity.target import Target
 from tfparity.worker.recording.events import Folder, Show, decode_event
 
@@ -55,7 +56,7 @@ def hands_over(failing: Failing, recorded: Outcome) -> bool:
 def check(failing: Failing, reference: Target, recorded: Outcome) -> dict[str, str]:
     """The reference's part of such a reproducer."""
     script = Script((f"Reads what the reproducer wrote, with {_product(reference)}.",))
-    labels = ("error",) if recorded.failure else [label for label in failing.labels if label in recorded.seen]
+    labels = (ERROR,) if recorded.failure else [label for label in failing.labels if label in recorded.seen]
     draft = _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script)
     name = f"check{BINDINGS[reference.binding].suffix}"
     return {name: draft.files[draft.main].replace(f" {draft.main}", f" {name}")}
@@ -66,7 +67,7 @@ def counterpart(failing: Failing, reference: Target, recorded: Outcome) -> Draft
     script = Script((f"The same steps in {language} (TensorFlow {version}), for comparison.",))
     labels = failing.reference_labels if recorded.status == "ran" else ()
     if recorded.failure and not set(labels) <= recorded.seen.keys():
-        labels = ("error",)
+        labels = (ERROR,)
     return _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script)
 
 

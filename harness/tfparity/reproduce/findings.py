@@ -9,9 +9,10 @@ from msgspec import msgpack
 from tfparity.cases.records import Equal, Variant
 from tfparity.errors import SetupError
 from tfparity.execution.host import environment
+from tfparity.execution.lane import Lane
 from tfparity.program import encode
 from tfparity.provision import store
-from tfparity.reproduce.records import Candidate, Lane, Reproduction, Request
+from tfparity.reproduce.records import Candidate, Reproduction, Request
 from tfparity.target import Target
 
 

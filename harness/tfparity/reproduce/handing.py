@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec import structs
 
+from tfparity.execution.lane import Lane
 from tfparity.judge.verdict import judge
 from tfparity.program import Array, Outcome
 from tfparity.reproduce import drafting
 from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.tree import Inexpressible
-from tfparity.reproduce.records import Lane
 from tfparity.reproduce.verifying import Conclusion
 
 FILES = "files"

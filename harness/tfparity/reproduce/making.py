@@ -1,5 +1,6 @@
 """Makes the reproducers of one target, in rounds, so that each start of a compiler serves every finding still open."""
 
+import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,14 +9,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from tfparity.execution.lane import cores
+from tfparity.execution.lane import Lane, cores
 from tfparity.program import Outcome, steps_of
 from tfparity.reproduce import drafting, handing, rewriting, toolchain
 from tfparity.reproduce.drafting import Draft
 from tfparity.reproduce.failing import Failing, failing_of
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import Inexpressible
-from tfparity.reproduce.records import Candidate, Lane, Reproduction, Request
+from tfparity.reproduce.records import Candidate, Reproduction, Request
 from tfparity.reproduce.shrinking import shrink
 from tfparity.reproduce.verifying import Conclusion, examine
 
@@ -52,7 +53,7 @@ def make(requests: Sequence[Request], reference: Lane) -> list[tuple[Reproductio
     """For requests of one target: each one's reproduction, with the candidate that it was made from."""
     target = requests[0].target
     by = "" if target.id == reference.target.id else reference.target.binding
-    failings = [_failing(request, by) for request in requests]
+    failings = [list(_failing(request, by)) for request in requests]
     shrunk = iter(shrink([own[0][1] for own in failings if own], requests[0].lane, reference))
     works = [Work(request, reason="no failing program of it can be run on its own") for request in requests]
     for work, own in zip(works, failings, strict=True):
@@ -72,22 +73,17 @@ def make(requests: Sequence[Request], reference: Lane) -> list[tuple[Reproductio
         return list(pool.map(lambda work: _reproduction(work, reference), works))
 
 
-def _failing(request: Request, by: str) -> list[tuple[Candidate, Failing]]:
-    found = [
-        (each, failing_of(each.variant, each.outcome, each.expected, by, _races(each))) for each in request.candidates
-    ]
-    found.sort(key=lambda pair: _drawbacks(pair[0]))
-    return [(candidate, failing) for candidate, failing in found if failing]
+def _failing(request: Request, by: str) -> Iterator[tuple[Candidate, Failing]]:
+    for candidate in sorted(request.candidates, key=_drawbacks):
+        racing = candidate.result.verdict == "flaky" or candidate.variant.repeats > 1
+        if failing := failing_of(candidate.variant, candidate.outcome, candidate.expected, by, racing):
+            yield candidate, failing
 
 
 def _drawbacks(candidate: Candidate) -> tuple[bool, bool]:
     """Compiled code of ours has to be printed whole; and what the reference cannot run has no counterpart."""
     compiled = any(step.verb.startswith("entries.") for step in steps_of(candidate.variant.program.steps))
     return compiled, candidate.expected is None or candidate.expected.status != "ran"
-
-
-def _races(candidate: Candidate) -> bool:
-    return candidate.result.verdict == "flaky" or candidate.variant.repeats > 1
 
 
 def _attempts(work: Work, failings: list[tuple[Candidate, Failing]], shrunk: Failing) -> Iterator[Attempt]:
@@ -160,16 +156,11 @@ def _reproduction(work: Work, reference: Lane) -> tuple[Reproduction, Candidate 
     attempt, draft = work.best
     files, counterpart = draft.files | draft.data, None
     if reference.target.binding != work.request.target.binding:
-        try:
-            other = drafting.counterpart(
-                attempt.failing,
-                reference.target,
-                reference.alone([rewriting.with_literals(attempt.failing.program)], True)[0],
-            )
+        recorded = reference.alone([rewriting.with_literals(attempt.failing.program)], True)[0]
+        with contextlib.suppress(Inexpressible):  # The reference has no counterpart of these steps.
+            other = drafting.counterpart(attempt.failing, reference.target, recorded)
             counterpart = other.main
             files |= other.files
-        except Inexpressible:
-            pass  # The reference has no counterpart of these steps.
     if work.verified:
         return Reproduction(files, draft.main, counterpart, verified=True), attempt.candidate
     return Reproduction(files, draft.main, counterpart, False, bool(work.cleared), work.cleared or work.reason), None

@@ -1,27 +1,14 @@
 """What the engine hands over about a finding, and what it gets back."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from tfparity.cases.records import Variant
-    from tfparity.program import Outcome, Program
-    from tfparity.results.records import Finding, Result
-    from tfparity.target import Target
-
-
-class Lane(Protocol):
-    """The part of `execution.lane.Lane` that reproducers need."""
-
-    @property
-    def target(self) -> Target: ...
-
-    def alone(self, programs: Sequence[Program], record: bool = False) -> list[Outcome]:
-        """Runs the programs in a fresh worker."""
+from tfparity.cases.records import Variant
+from tfparity.execution.lane import Lane
+from tfparity.program import Outcome
+from tfparity.results.records import Finding, Result
+from tfparity.target import Target
 
 
 class Candidate(Struct, frozen=True):

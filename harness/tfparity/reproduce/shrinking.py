@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import structs
 
+from tfparity.execution.lane import Lane
 from tfparity.judge.verdict import judge
 from tfparity.program import Failure, Outcome, Program, Seen, steps_of
 from tfparity.reproduce import rewriting
 from tfparity.reproduce.failing import Failing, failing_of
-from tfparity.reproduce.records import Lane
 from tfparity.results.records import ERROR
 
 MOST_DROPS = 24
-TRIAL_SECONDS = 15.0
+RERUN_SECONDS = 15.0
 _LONG_RUNNING = ("flow.repeat", "threads.together")
 
 Rerun = tuple[Program, Outcome, Outcome]
@@ -22,7 +22,7 @@ Rerun = tuple[Program, Outcome, Outcome]
 
 def shrink(failings: Sequence[Failing], lane: Lane, reference: Lane) -> list[Failing]:
     def tried(programs: list[list[Program]]) -> list[list[Rerun]]:
-        flat = [structs.replace(one, timeout=min(one.timeout, TRIAL_SECONDS)) for some in programs for one in some]
+        flat = [structs.replace(one, timeout=min(one.timeout, RERUN_SECONDS)) for some in programs for one in some]
         with ThreadPoolExecutor(2) as pool:
             ours, theirs = pool.map(lambda side: side.alone(flat), (lane, reference))
         outcomes = zip(ours, theirs, strict=True)

@@ -94,13 +94,12 @@ class Language(Printer):
         text = self.expression(line.code)
         return [f"{text};"] if line.role == "effect" or (text.endswith(")") and not line.loose) else self.bind(line)
 
-    def closes(self, line: Line, block: Block) -> bool:
+    def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
         scoped = block.kind not in ("callback", "scope") and line.value not in self.escaping
         if not (scoped and line.returned and line.returned.resource):
-            return False
-        return all(other.code[:2] != (Use(line.value), ".close(") for other in self.tree.lines().values())
-
-    def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
+            return []
+        if any(other.code[:2] == (Use(line.value), ".close(") for other in self.tree.lines().values()):
+            return []
         opening = f"try ({self.bind(line)[0].removesuffix(';')}) {{"
         return [opening, *self.indented(self.statements(block, rest)), "}"]
 

@@ -12,7 +12,6 @@ _INSTEAD = {
     "numpy": "array",
     "vectorOf": "vector",
     "scalarOf": "scalar",
-    "runner": "runner",
     "fetch": "runner",
     "convert_to_tensor": "tensor",
 }

@@ -100,8 +100,8 @@ class Printer:
                 texts += self.ignoring(self.discard(item))
             elif item.value not in self.used:
                 texts += self.discard(item)
-            elif self.style.tidy and self.closes(item, block):
-                return [*texts, *self.closing(item, block, remaining)]
+            elif self.style.tidy and (scope := self.closing(item, block, remaining)):
+                return [*texts, *scope]
             else:
                 texts += self.bind(item)
         return texts
@@ -165,12 +165,9 @@ class Printer:
     def indented(self, lines: Sequence[str]) -> list[str]:
         return [self.indent + part for line in lines for part in line.split("\n")]
 
-    def closes(self, line: Line, block: Block) -> bool:
-        """Whether the rest of the block is to be the scope of this value."""
-        return False
-
     def closing(self, line: Line, block: Block, rest: list[Item]) -> list[str]:
-        raise NotImplementedError
+        """The rest of the block as the scope of this value, if it is one that the program should close."""
+        return []
 
     def whole(self, comments: list[str], body: list[str]) -> list[str]:
         raise NotImplementedError
