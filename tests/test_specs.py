@@ -4,7 +4,7 @@ from tfparity.bindings import BINDINGS
 from tfparity.bindings.dotnet.sdk import redist
 from tfparity.bindings.record import numbers
 from tfparity.errors import UsageError
-from tfparity.provision.specs import parse_spec, releases
+from tfparity.provision.specs import parse_spec
 from tfparity.target import Spec
 
 
@@ -63,7 +63,7 @@ def test_a_path_becomes_absolute_and_keeps_its_links(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("binding", BINDINGS)
 def test_releases_are_oldest_first(binding):
-    assert list(releases(binding)) == sorted(releases(binding), key=numbers)
+    assert list(BINDINGS[binding].releases) == sorted(BINDINGS[binding].releases, key=numbers)
 
 
 @pytest.mark.parametrize(

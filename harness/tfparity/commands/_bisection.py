@@ -16,7 +16,7 @@ from tfparity.errors import UsageError
 from tfparity.judge.causes import Cause
 from tfparity.known.findings import by_id
 from tfparity.known.loading import load_all
-from tfparity.provision.specs import parse_spec, releases
+from tfparity.provision.specs import parse_spec
 from tfparity.reports.history import history
 from tfparity.reports.markup import one_line
 from tfparity.results.folder import read_results
@@ -69,7 +69,7 @@ def _specs(name: str, asked: tuple[str, ...]) -> list[Spec]:
     specs = []
     for text in asked or [named if named in BINDINGS else USUAL.name]:
         spec = parse_spec(text)
-        specs += [spec] if "@" in text else [Spec(spec.binding, version) for version in releases(spec.binding)]
+        specs += [spec] if "@" in text else [Spec(spec.binding, each) for each in BINDINGS[spec.binding].releases]
     if len({spec.binding for spec in specs}) > 1:
         raise UsageError("bisect follows the releases of one binding; give only one")
     return sorted(dict.fromkeys(specs), key=lambda spec: (bool(spec.path), numbers(spec.version or "")))

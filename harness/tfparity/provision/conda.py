@@ -1,6 +1,7 @@
 """Toolchains from conda-forge, for a machine that lacks them."""
 
 import os
+import shutil
 from pathlib import Path
 
 from tfparity.errors import SetupError
@@ -21,7 +22,6 @@ def prefix(name: str, packages: list[str], proof: str) -> Path:
 def create(packages: list[str], folder: Path) -> None:
     """Installs the packages into `folder`/prefix."""
     import asyncio
-    import shutil
 
     import rattler
 

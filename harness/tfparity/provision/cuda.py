@@ -9,7 +9,8 @@ from msgspec import Struct, structs
 
 from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError
-from tfparity.provision import store
+from tfparity.provision import conda, store
+from tfparity.provision.uv import uv
 from tfparity.target import Install
 
 DRIVER = "libcuda.so.1"
@@ -131,9 +132,6 @@ def core_of(install: Install) -> str:
 
 
 def _fetch(wanted: Toolkit, folder: Path) -> str:
-    from tfparity.provision import conda
-    from tfparity.provision.uv import uv
-
     if wanted.conda:
         conda.create(list(wanted.conda), folder)
     doing = f"fetching NVIDIA's wheels for CUDA {wanted.cuda}"

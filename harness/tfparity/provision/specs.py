@@ -11,11 +11,6 @@ from tfparity.target import Spec
 VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9}){0,3}([-.]?[A-Za-z][A-Za-z0-9.-]{0,40})?")
 
 
-def releases(binding: str) -> tuple[str, ...]:
-    """The listed releases, oldest first."""
-    return tuple(BINDINGS[binding].releases)
-
-
 def parse_spec(text: str) -> Spec:
     binding, at, which = text.strip().partition("@")
     if binding not in BINDINGS:
@@ -34,7 +29,7 @@ def parse_spec(text: str) -> Spec:
 
 
 def _version(binding: str, asked: str) -> str:
-    listed = releases(binding)
+    listed = list(BINDINGS[binding].releases)
     series = [version for version in listed if f"{version}.".startswith(f"{asked}.")]
     if series:
         return series[-1]
@@ -52,5 +47,5 @@ def _version(binding: str, asked: str) -> str:
 
 
 def _choices(binding: str) -> str:
-    oldest = BINDINGS[binding].oldest
-    return ", ".join(releases(binding)) + (f" or any release from {oldest} on" if oldest else " or a newer release")
+    listed, oldest = BINDINGS[binding].releases, BINDINGS[binding].oldest
+    return ", ".join(listed) + (f" or any release from {oldest} on" if oldest else " or a newer release")

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -82,8 +83,6 @@ def entry(name: str, identity: object, kind: type[T], build: Callable[[Path], T]
     ready = _ready(folder, kind, revision)
     if ready:
         return ready.value
-
-    import shutil
 
     from tfparity.provision.locks import locked
 

@@ -1,5 +1,6 @@
 """TensorFlow.NET: a flat folder of its assemblies and native library, and our C# compiled against it."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -78,8 +79,6 @@ def own_files(folder: Path) -> list[Path]:
 
 
 def _build(spec: Spec, gpu: bool, files: list[Path], folder: Path) -> Built:
-    import shutil
-
     from tfparity.bindings.dotnet import sdk
 
     for source in _project_files():
@@ -98,8 +97,6 @@ def _build(spec: Spec, gpu: bool, files: list[Path], folder: Path) -> Built:
 
 def _flatten(files: list[Path], flat: Path) -> Path:
     """.NET looks for a native library beside the assembly that imports it."""
-    import shutil
-
     if len({file.parent for file in files}) == 1:
         return files[0].parent
     flat.mkdir()

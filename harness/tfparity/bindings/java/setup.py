@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -100,8 +101,6 @@ def _pom() -> str:
 
 def _keep(jars: list[Path], folder: Path) -> list[str]:
     """Copies, so that cleaning the local Maven repository breaks nothing."""
-    import shutil
-
     return [str(shutil.copyfile(jar, folder / jar.name)) for jar in jars]
 
 
