@@ -1,7 +1,7 @@
 """The file that a search leaves, for `tfparity run --cases`."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +18,14 @@ TOLERANCE = Tolerance(relative=1e-3, absolute=1e-4)
 def variant_of(chain: Chain) -> Variant:
     namespace: dict[str, Any] = {"Scenario": Scenario, "TOLERANCE": TOLERANCE}
     exec(_function("chain", chain), namespace)
-    build: Callable[[Scenario], None] = namespace["chain"]
     t = Scenario()
-    build(t)
+    namespace["chain"](t)
     return t.variant()
 
 
 def case_source(name: str, chain: Chain, **keywords: str) -> str:
     arguments = "".join(f", {keyword}={json.dumps(value)}" for keyword, value in keywords.items())
-    return f"# {chain.steps} steps\n@case({json.dumps(name)}{arguments})\n{_function(_identifier(name), chain)}"
+    return f"# {chain.steps} steps\n@case({json.dumps(name)}{arguments})\n{_function(name.replace('-', '_'), chain)}"
 
 
 def require_ours(path: Path) -> None:
@@ -42,7 +41,3 @@ def write(path: Path, cases: Iterable[str]) -> None:
 def _function(name: str, chain: Chain) -> str:
     lines = ["t.tolerance = TOLERANCE", *chain.body]
     return f"def {name}(t: Scenario) -> None:\n" + "".join(f"    {line}\n" for line in lines)
-
-
-def _identifier(name: str) -> str:
-    return "".join(character if character.isalnum() else "_" for character in name.lower())

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import get_args
 
 from msgspec import Struct
 
 from tfparity.bindings import BINDINGS
 from tfparity.results.records import ERROR, FAILING, Finding, Kind, Layer, Result, Run, TargetInfo, Verdict
 
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 PARTIAL = "Partial: this run was interrupted or is still going on. What it did not reach is missing here."
 
 Counts = Mapping[tuple[str, str], Mapping[Kind, int]]

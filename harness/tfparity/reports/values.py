@@ -29,12 +29,9 @@ def pairs(result: Result) -> list[Pair]:
     if isinstance(result.expected, str) and isinstance(result.observed, str) and result.verdict not in FAILING:
         return []
     expected, observed = _labelled(result.expected), _labelled(result.observed)
-    if result.verdict == "match":  # Within tolerance, or not compared: nothing is to be marked.
-        return [
-            (published(label), _side(expected, {}, label), _side(observed, {}, label)) for label in observed | expected
-        ]
+    marked = result.verdict != "match"  # A match is within tolerance, or not compared.
     return [
-        (published(label), _side(expected, observed, label), _side(observed, expected, label))
+        (published(label), _side(expected, observed, label, marked), _side(observed, expected, label, marked))
         for label in observed | expected
     ]
 
@@ -45,10 +42,10 @@ def _labelled(shown: dict[str, Shown] | str) -> dict[str, Shown]:
     return shown
 
 
-def _side(own: dict[str, Shown], others: dict[str, Shown], label: str) -> Side | None:
+def _side(own: dict[str, Shown], others: dict[str, Shown], label: str, marked: bool) -> Side | None:
     if label not in own:
         return None
-    value, other = own[label], others.get(label, own[label])
+    value, other = own[label], others[label] if marked and label in others else own[label]
     if not isinstance(value, Values):
         return Side("", (published(str(value)),), () if value == other else (0,))
     aligned = isinstance(other, Values) and (other.shape, other.offset) == (value.shape, value.offset)

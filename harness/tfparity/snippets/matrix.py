@@ -24,7 +24,7 @@ from tfparity.results.tally import Tally
 from tfparity.snippets import pasted
 from tfparity.snippets.anatomy import Anatomy, dissect
 from tfparity.snippets.language import languages
-from tfparity.snippets.running import SKIPPED, Prepared, prepare, result_of
+from tfparity.snippets.running import Prepared, prepare, result_of
 from tfparity.target import Spec
 
 _SIDE_BY_SIDE = 4
@@ -63,7 +63,7 @@ def run_snippet(
             folder.write(sources[one.info.id], one.source.text)
             for entry in anatomy.entries:
                 result = result_of(one, anatomy, entry, timeout, functools.partial(_keep, folder, f"output/{label}"))
-                if result.message.startswith(SKIPPED):
+                if result.verdict == "unsupported" and (entry.skipped or one.built.command):
                     skipped[f"{result.case} was skipped, which is no pass."] = None
                 folder.append([result])
                 tally.add(result)

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tfparity.bindings import BINDINGS
+from tfparity.engine.targets import describe
 from tfparity.execution.about import ABOUT, read_about, require_device
 from tfparity.execution.host import Host
 from tfparity.provision.install import install
@@ -20,7 +21,6 @@ from tfparity.snippets.values import telling
 from tfparity.target import Spec, Target
 
 SUITE = "snippet"
-SKIPPED = "skipped: "
 SHOWN = {"values": "it computed", "output": "it printed", "standard error": "it printed to standard error"}
 """The labels of what was observed that are worth showing, each with its heading."""
 
@@ -56,9 +56,7 @@ def prepare(spec: Spec, device: str, anatomy: Anatomy, scratch: Path) -> Prepare
         with contextlib.closing(host.worker()) as worker:
             about = read_about(target, next(worker.run([ABOUT])))
     require_device(target, about)
-    version = target.install.version
-    info = TargetInfo(target.id, spec.binding, version, about.core, device, about.placement, about.runtime)
-    return Prepared(target, info, source, built, tuple(built_copies))
+    return Prepared(target, describe(target, about), source, built, tuple(built_copies))
 
 
 class _Ending(Struct, frozen=True):
@@ -72,7 +70,7 @@ class _Ending(Struct, frozen=True):
 def result_of(prepared: Prepared, anatomy: Anatomy, entry: Entry, timeout: float, keep: Keep) -> Result:
     target, errors = prepared.target, prepared.built.errors
     if entry.skipped:
-        ending = _Ending("unsupported", SKIPPED + entry.skipped, {"error": "skipped"})
+        ending = _Ending("unsupported", f"skipped: {entry.skipped}", {"error": "skipped"})
     elif prepared.built.command:
         ending = _run(prepared, entry, timeout)
     else:
@@ -151,7 +149,7 @@ def _ending(ran: Ran, told: dict[str, str], timeout: float) -> _Ending:
     if ran.signal:
         return _Ending("crash", f"the process died of {ran.signal}", {"error": ran.signal})
     if "skipped" in told:
-        return _Ending("unsupported", SKIPPED + told["skipped"], {"error": "skipped"})
+        return _Ending("unsupported", f"skipped: {told['skipped']}", {"error": "skipped"})
     if ran.status == 0 and not told:
         return _Ending("match", "passes")
     error = told.get("error", f"exit status {ran.status}")
