@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Set
+from typing import final
 from xml.sax.saxutils import escape
 
 from tfparity.bindings.dotnet.sdk import redist
@@ -28,6 +29,7 @@ _PROJECT = """\
 """
 
 
+@final
 class Language(Printer):
     file = "Repro.cs"
     command = "dotnet run"

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import final
 from xml.sax.saxutils import escape
 
 from tfparity.bindings.record import numbers
@@ -33,6 +34,7 @@ _POM = """\
 """
 
 
+@final
 class Language(Printer):
     file = "Repro.java"
     command = "mvn -q compile exec:java"

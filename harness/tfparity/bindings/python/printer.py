@@ -1,12 +1,14 @@
 """A reproducer, or the counterpart of one, as a Python script."""
 
 import sys
+from typing import final
 
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
 from tfparity.worker.recording.events import BREAK, Body, Code, Name
 
 
+@final
 class Language(Printer):
     file = "repro.py"
     command = "python repro.py"

@@ -4,6 +4,7 @@ import itertools
 import re
 import textwrap
 from collections.abc import Sequence
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -28,13 +29,31 @@ class Script(Struct, frozen=True):
     rounds: int = 1
 
 
-class Printer:
-    """A subclass gives the language's syntax. Statements are lists of lines, not yet indented or wrapped."""
+class Syntax(Protocol):
+    """What a binding's printer has to give. Statements are lists of lines, not yet indented or wrapped."""
 
     file: str
     command: str
     indent: str
     comment: str
+
+    def whole(self, comments: list[str], body: list[str]) -> list[str]: ...
+    def imported(self, name: Name) -> str: ...
+    def bind(self, line: Line) -> list[str]: ...
+    def declare_outside(self, line: Line) -> list[str]: ...
+    def discard(self, line: Line) -> list[str]: ...
+    def printing(self, caption: str, code: Code = ()) -> list[str]: ...
+    def reporting(self, lines: list[str], caption: str) -> list[str]: ...
+    def ignoring(self, lines: list[str]) -> list[str]: ...
+    def block(self, block: Block) -> list[str]: ...
+    def callback(self, block: Block) -> str: ...
+    def uncalled(self, body: Body) -> str:
+        """A callback that the binding never called, and of which nothing is known."""
+
+
+class Printer(Syntax):
+    """Each subclass is `final`, so that mypy names any part of the syntax that it lacks."""
+
     snake = False
     scopes: tuple[str, ...] = ("callback", "repeat")
     taken: frozenset[str] = frozenset()
@@ -169,43 +188,9 @@ class Printer:
         """The rest of the block as the scope of this value, if it is one that the program should close."""
         return []
 
-    def whole(self, comments: list[str], body: list[str]) -> list[str]:
-        raise NotImplementedError
-
     def project(self) -> dict[str, str]:
         """The other files that it takes to run the source."""
         return {}
-
-    def imported(self, name: Name) -> str:
-        raise NotImplementedError
-
-    def bind(self, line: Line) -> list[str]:
-        raise NotImplementedError
-
-    def declare_outside(self, line: Line) -> list[str]:
-        raise NotImplementedError
-
-    def discard(self, line: Line) -> list[str]:
-        raise NotImplementedError
-
-    def printing(self, caption: str, code: Code = ()) -> list[str]:
-        raise NotImplementedError
-
-    def reporting(self, lines: list[str], caption: str) -> list[str]:
-        raise NotImplementedError
-
-    def ignoring(self, lines: list[str]) -> list[str]:
-        raise NotImplementedError
-
-    def block(self, block: Block) -> list[str]:
-        raise NotImplementedError
-
-    def callback(self, block: Block) -> str:
-        raise NotImplementedError
-
-    def uncalled(self, body: Body) -> str:
-        """A callback that the binding never called, and of which nothing is known."""
-        raise NotImplementedError
 
     def _wrap(self, line: str) -> list[str]:
         if "\n" in line:
