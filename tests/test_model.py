@@ -81,6 +81,7 @@ def test_inputs_that_every_side_refuses_or_answers_with_nan_are_no_pass(tfparity
     assert "nothing was compared: both sides refuse" in done.output
     assert "nothing was compared: output y is all NaN" in done.output
     assert "--inputs" in done.output
+    assert ": 0 match, 0 do not; 2 unsupported" in (done.out / "summary.md").read_text()
 
 
 def by_signature(done):

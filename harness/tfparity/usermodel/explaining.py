@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from tfparity.engine.comparison import Comparison, LiveTarget
+from tfparity.judge.verdict import VARIES
 from tfparity.results.records import ERROR, NotRun, Result
 from tfparity.usermodel.divergence import NotLocated, Search
 from tfparity.usermodel.plans import GIVEN, Plan, why_no_pass
@@ -25,7 +26,8 @@ def explained(
     final = []
     for result in results:
         if why := _why_uncompared(result, plan):
-            result = structs.replace(result, verdict="unsupported", message=why)
+            recorded = None if result.verdict == "match" else result.recorded
+            result = structs.replace(result, verdict="unsupported", message=why, recorded=recorded)
         elif _other_values(result) and result.target not in located:
             located.add(result.target)
             live = next(live for live in on if live.target.id == result.target)
@@ -54,11 +56,11 @@ def unfinished(groups: Mapping[str, Sequence[Result]]) -> tuple[list[NotRun], li
 
 
 def _why_uncompared(result: Result, plan: Plan) -> str:
-    if result.verdict == "unsupported" and result.message.endswith("differs from itself"):
+    if result.fact.kind == "unanswered" and result.message.endswith(VARIES.detail):
         return "nothing was compared: Python's own outputs vary from run to run"
     if result.verdict != "match":
         return ""
-    if result.observed != ERROR:
+    if result.fact.kind != "refused":
         return why_no_pass(plan, result.variant)
     refusal = plan.samples[result.variant].refusal
     cure = "" if result.variant == GIVEN else "; give real ones with --inputs"
