@@ -17,7 +17,7 @@ from hypothesis.extra import numpy as arrays
 from msgspec import structs
 
 from tfparity.bindings.dotnet import printer as dotnet
-from tfparity.cases import Scenario
+from tfparity.cases import Scenario, Tolerance
 from tfparity.cases.arrays import to_array
 from tfparity.execution.lane import LocalLane
 from tfparity.judge.compare import agree
@@ -202,6 +202,14 @@ def test_a_changed_expectation_is_not_served_the_old_reproducer(lanes, tmp_path)
         changed = cached_in(tmp_path, request_for("loop", repeated_update(wanted=wanted), python, python))
         (made,) = reproduce([changed], python).values()
         assert f"expected: float32 [] [{wanted}]" in made.files["repro.py"]
+
+
+def test_a_changed_tolerance_of_one_output_is_not_served_the_old_reproducer(lanes, tmp_path):
+    python = lanes("python")
+    for relative in (0.1, 0.01):
+        variant = structs.replace(repeated_update(), tolerances={"total": Tolerance(relative, 0.0)})
+        reproduce([cached_in(tmp_path, request_for("loop", variant, python, python))], python)
+    assert len(list((tmp_path / "reproducers").iterdir())) == 2
 
 
 def test_a_slip_in_making_reproducers_costs_only_them(lanes, tmp_path):

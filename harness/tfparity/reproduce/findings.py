@@ -72,4 +72,4 @@ class _Cache:
 def _demands(variant: Variant) -> object:
     """What the case asks of its program, which the reproducer prints and is verified by."""
     wanted = [each if isinstance(each, Equal) else (each.label, each.wanted) for each in variant.invariants]
-    return wanted, variant.tolerance, sorted(variant.uncompared), variant.repeats
+    return wanted, variant.tolerance, variant.tolerances, sorted(variant.uncompared), variant.repeats
