@@ -6,7 +6,7 @@ from stored_runs import DOTNET, JAVA, PYTHON, result, store, target
 from tfparity.errors import UsageError
 from tfparity.reports.merge import report
 from tfparity.results.folder import load_run, read_results
-from tfparity.results.records import Coverage
+from tfparity.results.records import Coverage, Fact
 
 FILES = {"Repro.java": "class Repro {}", "pom.xml": "<project/>", "repro.py": "pass"}
 
@@ -79,6 +79,11 @@ def test_a_target_that_compared_nothing_in_any_shard_fails_the_merged_run(tmp_pa
     shards = [store(tmp_path / str(n), [result(f"ops/{n}", "unsupported")], shard=(n, 2)) for n in (1, 2)]
     run = report(shards, tmp_path / "all")
     assert ([entry.target for entry in run.not_run], run.exit_status) == ([JAVA], 3)
+
+
+def test_the_refusals_of_an_interrupted_run_are_not_told_as_matches(tfparity, tmp_path):
+    folder = store(tmp_path / "cut", [result("ops/a"), result("ops/b", recorded=Fact("refused"))], complete=False)
+    assert "1 match, 0 do not; both sides refuse 1" in tfparity("report", folder).output
 
 
 def test_an_interrupted_shard_makes_the_merged_run_partial(tmp_path):

@@ -16,4 +16,5 @@ def checked_run(folder: Path) -> Run:
     run, tally = load_run(folder), Tally(read_results(folder))
     if run.complete:
         return run
-    return structs.replace(run, findings=tally.findings(), counts=tally.counts(), exit_status=PARTIAL_STATUS)
+    findings, counts, refused = tally.findings(), tally.counts(), dict(tally.refused)
+    return structs.replace(run, findings=findings, counts=counts, refused=refused, exit_status=PARTIAL_STATUS)
