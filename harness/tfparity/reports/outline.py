@@ -157,7 +157,7 @@ def grid(run: Run, counts: Counts) -> tuple[list[str], dict[str, list[Mapping[Ki
 
 def cause(finding: Finding) -> tuple[str, str]:
     """The sentence that a known finding's note gives as its cause, if any, and the evidence for its layer."""
-    noted = re.fullmatch(r"(.*?); (?!that of the reference)(.+\.)", finding.evidence, re.DOTALL)
+    noted = re.fullmatch(r"(.*?); (?!(?:that of )?the reference)(.+\.)", finding.evidence, re.DOTALL)
     return (noted[2], noted[1]) if noted else ("", finding.evidence)
 
 
