@@ -33,6 +33,7 @@ _VARYING = [
     for pattern, replacement in (
         (r"0x[0-9a-fA-F]{4,}|(?<=@)[0-9a-f]{5,8}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "#"),
         (r"(/job:\w+)?(/replica:\d+)?(/task:\d+)?/device:\w+:\d+", "DEVICE"),
+        (r'"attr": \{.*\} \}', "ATTRIBUTES"),  # Of a node that is printed whole, in any order.
         (r"/\S*tfparity-[^\s/]+|\bsaved-\w+", "FOLDER"),
         (r"(?<=[A-Za-z\d])(_\d+)+(?![\d\w])|(?<=_AnonymousVar)\d+", ""),
     )

@@ -71,6 +71,8 @@ class Driver(BaseDriver):
             monitor.Exit(self._numpy_lock)
         tf.GetTapeSet().Clear()
         tf.Context.ScopeName = ""
+        # Some functions make a default session unasked, which would tie the next program to this one's graph.
+        bare("Tensorflow.ops").set_default_session(None)
         depth = self.mode_depth()
         for _ in range(depth):
             self._modes.Pop()
