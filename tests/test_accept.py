@@ -8,6 +8,7 @@ from tfparity.bindings import BINDINGS
 from tfparity.errors import UsageError
 from tfparity.known.accepting import accept
 from tfparity.known.baseline import baseline
+from tfparity.known.findings import by_id
 from tfparity.known.loading import load, shipped
 from tfparity.known.snapshot import folder_of
 from tfparity.results.records import Fact
@@ -159,8 +160,8 @@ def test_the_shipped_findings_are_short_current_and_each_in_a_snapshot():
     assert sum(file.text.count("\n") for file in files) <= 3000
     for file in files:
         rows = [row for cases in file.snapshots.values() for one in cases.values() for row in one.rows.values()]
-        ids = {name for entry in file.entries for name in (entry.id, *entry.covers)}
-        assert {row.finding for row in rows if row.fact.failing} == ids
+        entries = by_id(file.entries)
+        assert {entries[row.finding] for row in rows if row.fact.failing} == set(file.entries)
         assert not any(row.fact.format1 for row in rows)
         # A flaky result is a race with its orderings, or is undefined; none was merely sampled.
         assert all(outcome.race for row in rows for outcome in row.fact.outcomes)
