@@ -118,6 +118,19 @@ def test_what_was_accepted_of_an_own_build_leaves_the_release_alone(accepted, he
     assert [held(wrong())[0], held(wrong(), own.id, version="1.1.0")[0]] == ["same", "broke"]
 
 
+def test_a_fault_accepted_in_an_own_build_is_new_in_the_next_release(accepted, held):
+    accepted(result("ops/a"))
+    accepted(failing("a", target="java@/my/jars/cpu"))
+    assert held(wrong(), "java@1.2.0/cpu") == ("broke", True)
+
+
+def test_snapshots_outlive_their_findings_file(known, accepted, held):
+    accepted(failing("a"))
+    known.unlink()
+    accepted(result("ops/b"))
+    assert held(wrong())[0] == "same"
+
+
 def test_another_device_is_held_to_the_cpu(accepted, held):
     accepted(failing("a"))
     found = [held(fact, "java@1.1.0/gpu") for fact in (wrong(), MATCH, Fact("unsupported"), wrong("y"))]
@@ -142,12 +155,15 @@ def test_a_flaky_result_stays_until_it_is_called_fixed(accepted, held):
     assert held(wrong()) == ("broke", True)
 
 
-def test_a_flaky_entry_of_format_1_excuses_no_error_or_crash(known, held):
+def test_a_flaky_entry_of_format_1_excuses_no_error_or_crash(known, accepted, held):
     entry = 'id = "a"\nbinding = "java"\nversions = ["1.1.0"]\nflaky = true\nresults."ops/a"."" = "flaky"'
     known.write_text(f"[[finding]]\n{entry}")
     outside_the_race = structs.replace(wrong(), race=False)
     others = Fact("differs", {"error": "x"}), Fact("crash", symptom="crash"), outside_the_race
     assert [held(fact)[1] for fact in (MATCH, wrong(), *others)] == [False, False, True, True, True]
+    assert "keeps its flaky entry" in accepted(result("ops/a"))[0]
+    accepted(failing("a"))
+    assert [held(fact)[1] for fact in (MATCH, wrong(), wrong("y"))] == [False, False, True]
 
 
 def test_a_build_that_declares_no_version_can_be_accepted(accepted, held):

@@ -1,5 +1,7 @@
 """Any change beyond rounding to what a failing variant did changes the delta, after a trip through a snapshot."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -8,10 +10,12 @@ from msgspec import json, structs
 
 from tfparity.cases import Scenario, Tolerance
 from tfparity.cases.arrays import numpy_dtype, to_array
+from tfparity.engine.confirmation import confirm
+from tfparity.engine.trials import Trial
 from tfparity.judge.compare import TOLERANCES
 from tfparity.judge.delta import change
 from tfparity.judge.marks import steady_message
-from tfparity.judge.verdict import consensus, judge
+from tfparity.judge.verdict import consensus, judge, judge_repeats
 from tfparity.program import Failure, Outcome
 from tfparity.results.records import Fact
 
@@ -129,3 +133,19 @@ def test_a_measurement_and_a_sample_are_held_to_bounds():
     assert [change(of(1000, leak), of(size, leak)) for size in (1100, 2000)] == ["same", "changed"]
     first, again, wider = (to_array(np.random.default_rng(n).normal(0, s, 4000)) for n, s in enumerate((1, 1, 1.5)))
     assert [change(of(first), of(other)) for other in (again, wider)] == ["same", "changed"]
+
+
+def test_confirmation_keeps_what_only_the_first_run_of_a_race_showed():
+    racing = structs.replace(PLAIN, repeats=2, orderings=lambda: {"a": [to_array(2.0)]})
+    first, right = [gives(a=2.0), gives(a=666.0)], gives(a=1.0)
+    target, reference = (SimpleNamespace(alone=lambda p, key=None, o=o: [o] * len(p)) for o in (first[0], right))
+    known = judge_repeats(racing, first[:1] * 2, right, "python").fact
+    trial = Trial(racing, right, judge_repeats(racing, first, right, "python"), first)
+    assert change(known, confirm([trial], target, reference, "python", "key")[0].judgement.fact) == "changed"
+
+
+def test_a_dead_reference_does_not_change_a_known_violation():
+    t = Scenario()
+    t.expect_equal("a", 1.0)
+    seen = gives(a=2.0, b=1.0)
+    assert change(fact(seen, gives(a=1.0, b=1.0), t.variant()), fact(seen, Outcome("crash"), t.variant())) == "same"

@@ -43,6 +43,15 @@ def another_error(t):
 def shrinking(t, i):
     t.observe("r", t.constant(i))
 
+@case(bindings=("dotnet",) if LATER else ())
+def leaving(t):
+    t.observe("r", t.constant(1))
+
+@case
+def unstable(t):
+    t.stable = False
+    t.expect(pair(t, [1.0, 9.0 if LATER else 5.0], [1.0, 1.0]), lambda x: x.max() < 2, "below 2")
+
 if not LATER:
     @case
     def vanishing(t):
@@ -59,6 +68,17 @@ def small(t, dtype):
 def small_results(t, op):
     x = t.by_binding(java=lambda: t.constant(3e-7), others=lambda: t.constant(2e-7))
     t.observe("r", t.op(op, x, 1e-7))
+
+@case
+def small_after_several_ops(t):
+    x = t.by_binding(java=lambda: t.constant([0.0, 0.0]), others=lambda: t.constant([1e-6, 1e-7]))
+    t.observe("r", t.op("Sqrt", t.op("Sum", t.op("Square", t.op("Mul", x, 0.5)), 0)))
+
+@case
+def beside_a_random_fetch(t):
+    with t.graph() as g:
+        nodes = [chance(t, 0.5), t.by_binding(java=lambda: t.constant(6.0), others=lambda: t.constant(1.0))]
+    t.observe("r", g.session().run(nodes))
 
 @case(vary={"mode": ["eager", "unranked"], "early": ["java", "others"]})
 def refused_elsewhere(t, mode, early):
@@ -80,6 +100,10 @@ INNOCENT = """
 @case(vary={"p": [0.5, 0.02, 0.98], "i": range(8)})
 def coin(t, p, i):
     t.observe("r", chance(t, p + i * 1e-6))
+
+@case(vary={"i": range(6)})
+def derived_coin(t, i):
+    t.derive("heads", bool, t.observe("r", chance(t, 0.5 + i * 1e-6), compare=False))
 
 @case
 def cancelling(t):
@@ -114,9 +138,9 @@ def test_a_second_fault_behind_a_known_one_fails(tfparity, case_file, monkeypatc
     monkeypatch.setenv("LATER", "1")
     later = tfparity(*JAVA, cases)
     standings = {case.removeprefix("mine/"): result.get("standing") for case, result in later.on("java").items()}
-    lost = {f"shrinking/{i}": "lost" for i in (1, 2, 3)} | {"vanishing": "lost", "shrinking/0": None}
+    lost = {f"shrinking/{i}": "lost" for i in (1, 2, 3)} | {"vanishing": "lost", "leaving": "lost", "shrinking/0": None}
     assert (later.status, standings) == (1, dict.fromkeys(standings, "changed") | lost)
-    assert "7 changed" in tfparity("diff", "before", "tfparity-out").output
+    assert "8 changed" in tfparity("diff", "before", "tfparity-out").output
     tfparity("accept", "tfparity-out")
     assert tfparity(*JAVA, cases).status == 0
 
@@ -131,6 +155,7 @@ def test_small_values_other_refusals_and_rare_faults_fail(tfparity, case_file):
 def test_chance_and_rounding_accuse_nobody(tfparity, case_file):
     done = tfparity(*JAVA, case_file(TOOLS + INNOCENT))
     verdicts = {(case.split("/")[1], result["verdict"]) for case, result in done.on("java").items()}
+    verdicts -= {("derived_coin", "match"), ("derived_coin", "unsupported")}
     assert verdicts == {("coin", "unsupported"), ("cancelling", "match"), ("meant_to_fail", "match")}
     assert (done.status, list(done.run["refused"].values())) == (0, [1])
 

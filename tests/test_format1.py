@@ -7,8 +7,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from tfparity.judge.delta import change
 from tfparity.known.loading import load
 from tfparity.results.folder import load_run, read_results
+from tfparity.results.records import Fact
 
 FROZEN = Path(__file__).parent / "format1"
 RUN = ("run", "--binding", "java@1.1.0", "--cases", "frozen.py", "--known", "known.toml", "--no-reproducers")
@@ -71,6 +73,11 @@ def test_accept(tfparity, tmp_path):
     new, migrated = load(tmp_path / "new.toml"), load(tmp_path / "known.toml")
     assert (migrated.format, migrated.snapshots) == (2, new.snapshots)
     assert migrated.entries == new.entries == load(FROZEN / "known.toml").entries
+
+
+def test_an_old_match_may_have_been_two_refusals():
+    old = next(result for result in read_results(FROZEN / "results") if result.verdict == "match")
+    assert change(old.fact, Fact("refused")) == "same"
 
 
 def test_a_run_of_today_knows_the_findings_and_differs_in_nothing(tfparity):

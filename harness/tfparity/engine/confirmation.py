@@ -1,19 +1,23 @@
 """Runs what changed again, with both sides live in fresh workers. That can clear the reference's doubts, and tell a
 steady fault from a flaky one. It never takes back a wrong answer."""
 
-from collections.abc import Sequence
+import itertools
+import time
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from tfparity.cases.dataflow import draws
 from tfparity.cases.records import Variant
 from tfparity.engine.trials import Trial, by_variant, handed_over, killed, repeated
 from tfparity.execution.lane import Lane
-from tfparity.judge.verdict import VARIES, consensus, judge, judge_repeats
+from tfparity.judge.verdict import VARIES, judge, judge_repeats
 from tfparity.program import Outcome, Program
 
 MORE_ROUNDS = 2
 # When the reference takes back its first answer, a coin must not pass for steady.
 MORE_ANSWERS = 12
+DRAWS, DRAWING_SECONDS, _AT_ONCE = 400, 5.0, 20
 
 
 def confirm(trials: Sequence[Trial], lane: Lane, reference: Lane, by: str, key: str) -> list[Trial]:
@@ -44,7 +48,7 @@ def _answers(variants: Sequence[Variant], reference: Lane, key: str | None) -> l
 
 def _alike(first: Trial, again: Trial) -> bool:
     ours, theirs = first.judgement, again.judgement
-    same = theirs.repeats(ours) if ours.failing and theirs.failing else ours.fact == theirs.fact
+    same = theirs.repeats(ours) and ours.repeats(theirs) if ours.failing else ours.fact == theirs.fact
     return same and _steady(first.variant, again.expected, first.expected)
 
 
@@ -52,19 +56,26 @@ def _steady(variant: Variant, one: Outcome, other: Outcome) -> bool:
     return one.status == other.status and (one.status != "ran" or judge(variant, one, other).verdict != "differs")
 
 
+def _draws(variant: Variant, reference: Lane) -> Iterator[Outcome]:
+    """What follows from a random op may come out the same a few times by luck."""
+    deadline = time.monotonic() + DRAWING_SECONDS
+    for _ in range(DRAWS // _AT_ONCE if draws(variant.program) and not variant.handover else 0):
+        yield from reference.alone([variant.program] * _AT_ONCE, key="draws")
+        if time.monotonic() > deadline:
+            return
+
+
 def _decided(first: Trial, rounds: list[Trial], reference: Lane, by: str) -> Trial:
-    if len(rounds) == 1:
-        return rounds[0]
     variant = first.variant
     # A reference that died once has given no other answer.
     answers = [each.expected for each in (*rounds, first) if each.expected.status not in ("crash", "timeout")]
     expected = answers[0] if answers else first.expected
     if not _steady(variant, expected, answers[-1] if answers else expected):
         answers[-1:] = (_answers([variant], reference, None)[0] for _ in range(MORE_ANSWERS))
-    if not all(_steady(variant, answer, expected) for answer in answers):
+    if not all(_steady(variant, answer, expected) for answer in itertools.chain(answers, _draws(variant, reference))):
         expected = VARIES
     fresh = [outcome for each in rounds for outcome in each.outcomes]
     earlier = [outcome for outcome in first.outcomes if not killed(outcome)]
-    judgement = consensus([judge(variant, outcome, expected, by) for outcome in (*fresh, *earlier)])
+    judgement = judge_repeats(variant, [*fresh, *earlier], expected, by)
     only_first = judgement.failing and not judge_repeats(variant, fresh, expected, by).failing
     return structs.replace(first, expected=expected, judgement=judgement, passes_fresh=only_first)

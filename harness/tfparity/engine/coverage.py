@@ -27,7 +27,7 @@ class Ledger:
         self._pages: defaultdict[tuple[str, str], _Page] = defaultdict(_Page)
 
     def add(self, case: Case, target: str, trials: Sequence[Trial]) -> None:
-        if case.op is None or case.suite not in SUBJECTS:
+        if not trials or case.op is None or case.suite not in SUBJECTS:
             return
         page = self._pages[target, case.suite]
         page.ran.add(case.op)

@@ -64,9 +64,10 @@ def stream(
 ) -> Iterator[Chunk]:
     ahead: deque[_Sent] = deque()
     for case in itertools.takewhile(lambda _: patience.seconds_left() != 0, cases):
-        started = [live for live in targets.live if concerns(case.bindings, live.target.binding)]
-        for variants, size, last in _chunks(case.variants(targets) if started else ()):
-            ahead.append(_Sent(case, last, size, variants, [_send(case, variants, one, patience) for one in started]))
+        wanted = any(concerns(case.bindings, live.target.binding) for live in targets.live)
+        for variants, size, last in _chunks(case.variants(targets) if wanted else ()):
+            batches = [_send(case, variants, live, patience) for live in targets.live]
+            ahead.append(_Sent(case, last, size, variants, batches))
             _catch_up(ahead)
             while len(ahead) > CHUNKS_AHEAD or sum(sent.size for sent in ahead) > BYTES_AHEAD:
                 yield _receive(ahead, patience, baselines)
@@ -87,7 +88,10 @@ def _chunks(variants: Iterable[Variant]) -> Iterator[tuple[list[Variant], int, b
 
 
 def _send(case: Case, variants: list[Variant], live: LiveTarget, patience: Patience) -> _Batch:
-    about = (index for index, variant in enumerate(variants) if concerns(variant.bindings, live.target.binding))
+    binding = live.target.binding
+    about = (
+        i for i, one in enumerate(variants) if concerns(case.bindings, binding) and concerns(one.bindings, binding)
+    )
     indices = [index for index in about for _ in range(variants[index].repeats)]
     return _Batch(live, indices, live.lane.submit([variants[i].program for i in indices], case.id, patience.limited))
 

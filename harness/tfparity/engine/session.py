@@ -76,7 +76,7 @@ class Session:
         asked = [*sorted(map(str, self.targets.specs)), *sorted(options.devices), str(self.targets.reference_spec)]
         self._selection = hashlib.sha256("\n".join(asked + [case.id for case in cases]).encode()).hexdigest()[:16]
         index, count = options.part() or (1, 1)
-        self._ids, self._selected = {case.id for case in built_in + own}, cases[index - 1 :: count]
+        self._ids, self._selected = {case.id for case in cases}, cases[index - 1 :: count]
         return self._selected
 
     def run(self, cases: Sequence["Case"]) -> Iterator[tuple["Case", list[Result]]]:

@@ -82,7 +82,7 @@ class Stages:
             self.ledger.add(case, live.target.id, trials)
             done[live.target.id] = trials, results
             yield live.target.id, results
-            if (reference := live.reference_info.id) not in references:
+            if trials and (reference := live.reference_info.id) not in references:
                 references.add(reference)
                 yield reference, list(_references_own(case, trials, self.baselines[reference]))
 

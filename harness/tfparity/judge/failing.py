@@ -1,13 +1,14 @@
 """All that is wrong with a failing outcome, as a fact."""
 
+import math
 from collections.abc import Sequence
 
 from tfparity.cases.records import Equal, Holds, Variant
 from tfparity.judge.compare import agree
-from tfparity.judge.marks import mark_of, of_any_node, spread_of
+from tfparity.judge.marks import SAMPLE, mark_of, of_any_node, spread_of
 from tfparity.judge.oracles import Fault, Observations, compared, disagree, drawn
 from tfparity.judge.tolerances import tolerance_of
-from tfparity.program import Failure, steps_of
+from tfparity.program import Array, Failure, steps_of
 from tfparity.results.records import ERROR, Fact, Mark, Verdict
 
 _IN_A_SYMPTOM = 3
@@ -48,6 +49,7 @@ def _mark(variant: Variant, label: str, observed: Observations, expected: Observ
     bounds = [rule for rule in variant.invariants if isinstance(rule, Holds) and rule.label == label]
     if within := next((rule.within for rule in bounds if rule.within), None):
         return mark_of(float(seen) if type(seen) is int else seen, None, within)
-    if drawn(variant, label, seen) or (bounds and (variant.drawn or not variant.stable)):
+    few = isinstance(seen, Array) and math.prod(seen.shape) < SAMPLE
+    if drawn(variant, label, seen) or (bounds and (variant.drawn or not variant.stable) and not few):
         return spread_of(seen)
     return mark_of(seen, expected.get(label), tolerance_of(variant, label, seen))

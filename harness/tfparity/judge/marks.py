@@ -18,6 +18,8 @@ from tfparity.program import Array, Failure, Seen, encode
 from tfparity.results.records import Mark, Numbers
 
 LISTED = 32
+SAMPLE = 32
+"""Fewer random values than this tell nothing of their spread."""
 KEPT_WHOLE = 1024
 """Of a larger tensor, only the wrong elements are kept."""
 MOST_KEPT = 1 << 16
@@ -64,7 +66,9 @@ def spread_of(seen: Seen) -> Mark:
     if not isinstance(seen, Array):
         return mark_of(seen, None, None)
     flat = to_numpy(seen).ravel()
-    if flat.dtype.kind not in "biuf" or flat.size < LISTED or not np.isfinite(flat).all():
+    if flat.dtype.kind == "f" and not np.isfinite(flat).all():
+        return f"{signature(seen)} with {' '.join(map(str, np.unique(flat[~np.isfinite(flat)])))}"
+    if flat.dtype.kind not in "biuf" or flat.size < SAMPLE:
         return signature(seen)
     # Over five standard errors of the difference between two samples' deciles, for a normal distribution.
     margin = Tolerance(0.0, float(f"{14 * flat.astype(float).std() / flat.size**0.5:.1e}"))

@@ -67,7 +67,10 @@ def judge(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str 
         return mistaken(outcome, f"the case's own check raised {error!r}")
     if faults:
         gives = f"; {by} gives {words(wanted[faults[0].label])[:120]}" if faults[0].label in wanted else ""
-        fact = fact_of("violates", variant, observed, wanted if sound else {}, faults)
+        # A silent reference must not make the rest look wrong.
+        fact = fact_of(
+            "violates", variant, observed, wanted if sound else observed if _silent(expected) else {}, faults
+        )
         return _failed(fact, outcome, observed, wanted, faults, gives)
     if not sound:
         return _without_yardstick(variant, outcome, observed, expected, by)
@@ -112,10 +115,14 @@ def _unfinished(variant: Variant, outcome: Outcome, expected: Outcome | None, by
     return Judgement(fact, outcome, {outcome.status: outcome.detail}, wanted, message)
 
 
+def _silent(expected: Outcome | None) -> bool:
+    return expected is VARIES or (expected is not None and expected.status in ("crash", "timeout"))
+
+
 def _without_yardstick(
     variant: Variant, outcome: Outcome, observed: Observations, expected: Outcome | None, by: str
 ) -> Judgement:
-    silent = expected is VARIES or (expected is not None and expected.status in ("crash", "timeout"))
+    silent = _silent(expected)
     if expected is None or (variant.invariants and not silent):
         return Judgement(_PLAIN["match"], outcome, observed)
     trouble = expected.detail if expected is VARIES else f"{expected.status}: {expected.detail}"

@@ -13,12 +13,13 @@ from tfparity.known import format1, snapshot
 from tfparity.known.baseline import Baseline, Held, baseline
 from tfparity.known.files import write_text
 from tfparity.known.findings import Entry, by_id, text_of
-from tfparity.known.loading import USER_FILE, Known, load, shipped
+from tfparity.known.loading import USER_FILE, Known, load_if_there, shipped
 from tfparity.known.snapshot import Recorded, Row
 from tfparity.results.folder import load_run, read_results
-from tfparity.results.records import FORMAT, Result
+from tfparity.results.records import FORMAT, Fact, Result
 
 _TOLD: dict[Change, str] = {"broke": "added", "changed": "changed", "fixed": "fixed", "lost": "no longer compared:"}
+_KEPT: dict[Change, str] = {"same": "did not show, and keeps its flaky entry of format 1 (see --fixed):"}
 
 Changes = Counter[tuple[Change, str]]
 """How many variants of a finding or case changed so."""
@@ -32,7 +33,7 @@ class Accepted(Struct, frozen=True):
 def accept(folder: Path, given: Path | None, fixed: Collection[str] = ()) -> Accepted:
     """`fixed` names flaky findings whose passing results are to be taken as the rule."""
     run, path = load_run(folder), given or USER_FILE
-    own = load(path) if path.exists() else Known(path)
+    own = load_if_there(path)
     files = [own] if given else [*shipped(target.binding for target in run.targets), own]
     results: defaultdict[str, defaultdict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in read_results(folder):
@@ -44,7 +45,7 @@ def accept(folder: Path, given: Path | None, fixed: Collection[str] = ()) -> Acc
         for case, ran in results[target.id].items():
             if recorded := _recorded(header, case, ran, held, fixed, changes):
                 snapshots.setdefault(header, {})[case] = recorded
-                snapshots.get(structs.replace(header, core="", own_build=False), {}).pop(case, None)
+                snapshots.get(structs.replace(header, core=""), {}).pop(case, None)  # Its record of format 1.
         lines += [f"{line} on {target.id}" for line in _told(changes)]
         settled |= {name for found, name in changes if found == "fixed"}
     for name in set(fixed) - settled:
@@ -78,6 +79,8 @@ def _recorded(
         if found in _TOLD and not (known.borrowed(held) and not known.fails(found, held)):
             finding = row.finding or held.against(variant, NOTHING)[1].finding
             changes[found, case if found == "lost" else finding] += 1
+        elif row.fact.format1 and row.fact.failing and variant in by_variant and by_variant[variant].fact.passing:
+            changes["same", row.finding] += 1
     return Recorded(header, rows)
 
 
@@ -92,15 +95,16 @@ def _row(variant: str, result: Result | None, held: Held, fixed: Collection[str]
         return found, old
     if not (result and (fact.failing or fact.undefined)):
         return found, Row(fact)
-    if old.fact.outcomes and fact.outcomes:
-        fact = structs.replace(fact, outcomes=distinct([*old.fact.outcomes, *fact.outcomes]))
+    if old.fact.kind == "flaky" and not fact.undefined and (fact.outcomes or found == "same"):
+        outcomes = distinct([*old.fact.outcomes, *(fact.outcomes or [fact])])
+        fact = Fact("flaky", outcomes=outcomes, symptom="flaky", format1=fact.format1)
     if found == "same" and old.fact.failing:
         return found, structs.replace(old, fact=fact)
     return found, Row(fact, result.finding or "", result.layer, result.evidence)
 
 
 def _told(changes: Changes) -> Iterator[str]:
-    for kind, word in _TOLD.items():
+    for kind, word in (_TOLD | _KEPT).items():
         for (found, name), count in sorted(changes.items()):
             if found == kind:
                 yield f"{word} {name} ({count:,} result{'s' * (count > 1)})"

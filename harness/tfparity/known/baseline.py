@@ -64,9 +64,9 @@ def baseline(files: Sequence[Known], target: TargetInfo) -> Baseline:
         for header, cases in file.snapshots.items():
             if _applies(header, target):
                 alike = header.own_build == target.own_build or not header.core
-                # What was accepted of an own build gives way to what is known of the published release.
-                source = alike or target.own_build, precedence, alike, bool(header.core)
-                rank = header.device == target.device, numbers(header.version), source, header.version == target.version
+                # What was accepted of an own build gives way to what is known of any published release.
+                fitting = header.device == target.device, alike or target.own_build
+                rank = fitting, numbers(header.version), precedence, alike, header.core != "", header.version
                 ranked[rank].append((header, cases))
     held: dict[str, Held] = {}
     for key in sorted(ranked):

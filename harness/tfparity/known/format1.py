@@ -3,11 +3,13 @@
 import re
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, convert, structs
+from msgspec import Meta, Struct, ValidationError, convert, structs
 
+from tfparity.bindings import BINDINGS
 from tfparity.known.findings import Entry, text_of
 from tfparity.known.snapshot import Header, Recorded, Row, Snapshots
 from tfparity.results.records import FAILING, FORMAT, Fact, Layer, Verdict
+from tfparity.target import DEVICES
 
 _Version = Annotated[str, Meta(pattern=r"^\d|^unknown$")]
 
@@ -43,6 +45,9 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
 def migrated(document: dict[str, Any]) -> tuple[list[Entry], Snapshots]:
     """An entry for each of the file's own, so one id may come twice."""
     file, snapshots = convert(document, _File), Snapshots()
+    for kind, names in (("binding", BINDINGS), ("device", DEVICES)):
+        for name in {getattr(record, kind) for record in (*file.finding, *file.compared)} - set(names):
+            raise ValidationError(f"{name!r} is no {kind}; choose from {', '.join(names)}")
 
     def recorded(header: Header, case: str) -> Recorded:
         return snapshots.setdefault(header, {}).setdefault(case, Recorded(header))

@@ -30,12 +30,17 @@ def load_all(given: Path | None, bindings: Iterable[str]) -> list[Known]:
     """In rising precedence: only the given file; or the shipped ones and then the user's."""
     if given:
         return [load(given)]
-    return shipped(bindings) + ([load(USER_FILE)] if USER_FILE.exists() else [])
+    return [*shipped(bindings), load_if_there(USER_FILE)]
 
 
 def shipped(bindings: Iterable[str]) -> list[Known]:
     files = (BINDINGS[name].folder / SHIPPED_FILE for name in dict.fromkeys(bindings) if name in BINDINGS)
     return [load(file) for file in files if file.exists()]
+
+
+def load_if_there(path: Path) -> Known:
+    """The snapshots count without the file that labels them."""
+    return load(path) if path.exists() else Known(path, snapshots=snapshot.read_all(path))
 
 
 def load(path: Path) -> Known:

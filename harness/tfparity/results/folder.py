@@ -11,7 +11,7 @@ import msgspec
 from msgspec import json, structs
 
 from tfparity.errors import UsageError
-from tfparity.results.records import FORMAT, Result, Run
+from tfparity.results.records import FORMAT, Fact, Result, Run
 
 MANIFEST = "tfparity-files.txt"
 RUN = "run.json"
@@ -147,7 +147,7 @@ def read_results(folder: Path, run: Run | None = None) -> Iterator[Result]:
         with (folder / RESULTS).open("rb") as file:
             for line in file:
                 if run.complete or line.endswith(b"\n"):
-                    yield _unless_withdrawn(decode(line), run)
+                    yield _in_its_run(decode(line), run)
                     count += 1
     except OSError as error:
         raise UsageError(f"cannot read {folder / RESULTS}: {error.strerror}") from error
@@ -158,7 +158,9 @@ def read_results(folder: Path, run: Run | None = None) -> Iterator[Result]:
         raise UsageError(f"{folder / RESULTS} is cut short: it has {count:,} of the run's {counted:,} results")
 
 
-def _unless_withdrawn(result: Result, run: Run) -> Result:
+def _in_its_run(result: Result, run: Run) -> Result:
+    if run.format == 1 and result.verdict == "match":  # It may have been two refusals.
+        return structs.replace(result, recorded=Fact("match", format1=True))
     reason = run.withdrawn.get(result.target, {}).get(result.finding or "") if result.symptom else None
     if reason is None:
         return result
