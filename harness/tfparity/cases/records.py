@@ -96,7 +96,7 @@ class Variant(Struct, frozen=True):
     orderings: Callable[[], Mapping[str, Sequence[Array]]] | None = None
     """For a race: by label, every value that some order of its steps gives."""
     undefined: tuple[str, ...] = ()
-    """The bindings that read or write stray memory here, so that anything may happen."""
+    """Each binding, or `binding@series`, that uses stray memory here, so that anything may happen."""
 
 
 class Context(Protocol):

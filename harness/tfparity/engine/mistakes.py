@@ -18,7 +18,7 @@ def mistake(case: Case, trial: Trial) -> str | None:
 
 
 def _in_names(case: Case, variant: Variant) -> str | None:
-    for name in {*case.bindings, *variant.bindings, *variant.undefined} - {*NAMES}:
+    for name in {*case.bindings, *variant.bindings, *(one.partition("@")[0] for one in variant.undefined)} - {*NAMES}:
         return f"{name!r} is no binding; choose from {', '.join(NAMES)}"
     for step in steps_of(variant.program.steps):
         if step.verb not in verbs.declared():

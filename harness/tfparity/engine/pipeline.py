@@ -9,15 +9,15 @@ from msgspec import Struct
 
 from tfparity.cases.records import Case, Variant
 from tfparity.engine.patience import Patience
+from tfparity.engine.recording import fact_on
 from tfparity.engine.selection import concerns
 from tfparity.engine.targets import LiveTarget, Targets
 from tfparity.engine.trials import Trial, by_variant, handed_over, killed
 from tfparity.execution.reference import names_a_path
 from tfparity.judge.devices import on_device
-from tfparity.judge.verdict import SKIPPED, judge_repeats
+from tfparity.judge.verdict import SKIPPED, judge, judge_repeats
 from tfparity.known.baseline import Baseline
 from tfparity.program import Outcome, encode
-from tfparity.results.records import Fact
 
 CHUNK = 200
 CHUNKS_AHEAD = 48
@@ -124,7 +124,7 @@ def _wait(sent: _Sent, batch: _Batch, patience: Patience, known: Baseline) -> li
             outcomes.append(outcome)
             if outcome.status in ("crash", "timeout") and not killed(outcome):
                 variant = sent.variants[index]
-                fact = Fact(outcome.status, undefined=known.target.binding in variant.undefined, symptom=outcome.status)
+                fact = fact_on(known.target, variant, judge(variant, outcome, None).fact)
                 if known.of(sent.case.id).against(variant.name, fact)[0] != "same":
                     patience.died(outcome.status)
         if not (rest := batch.indices[len(outcomes) :]):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from tfparity.bindings import BINDINGS
-from tfparity.cases.records import Case
+from tfparity.cases.records import Case, Variant
 from tfparity.engine.trials import Trial
 from tfparity.judge.causes import Cause, cause_of
 from tfparity.judge.delta import NOTHING, Change
@@ -14,22 +14,25 @@ from tfparity.judge.verdict import Judgement
 from tfparity.known.baseline import Baseline, Held
 from tfparity.known.snapshot import Row
 from tfparity.program import Array, Seen
-from tfparity.results.records import ERROR, Fact, Result
+from tfparity.results.records import ERROR, Fact, Result, TargetInfo
 
 
-def fact_on(trial: Trial, binding: str) -> Fact:
-    fact = trial.judgement.fact
-    if binding in trial.variant.undefined and (fact.failing or fact.passing):
+def fact_on(target: TargetInfo, variant: Variant, fact: Fact) -> Fact:
+    release = f"{target.binding}@{target.version}."
+    if any(release.startswith((f"{name}@", f"{name}.")) for name in variant.undefined) and (
+        fact.failing or fact.passing
+    ):
         return Fact(fact.kind, undefined=True, symptom=fact.symptom)
     return fact
 
 
 def change_of(case: Case, trial: Trial, known: Baseline) -> tuple[Change, Row]:
-    return known.of(case.id).against(trial.variant.name, fact_on(trial, known.target.binding))
+    return known.of(case.id).against(trial.variant.name, fact_on(known.target, trial.variant, trial.judgement.fact))
 
 
 def result_of(case: Case, trial: Trial, known: Baseline) -> Result:
-    variant, judgement, fact = trial.variant, trial.judgement, fact_on(trial, known.target.binding)
+    variant, judgement = trial.variant, trial.judgement
+    fact = fact_on(known.target, variant, judgement.fact)
     in_full = judgement.failing or variant.invariants or variant.remark
     observed, expected = (
         side_by_side(variant, judgement.observed, judgement.expected)

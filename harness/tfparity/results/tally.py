@@ -32,7 +32,7 @@ class Tally:
     def add(self, result: Result) -> None:
         self._counts[result.target, result.suite, result.verdict] += 1
         self.failed = self.failed or result.fails
-        if result.recorded and result.recorded.kind == "refused":
+        if result.verdict == "match" and result.recorded and result.recorded.kind == "refused":
             self.refused[result.target] += 1
         if result.verdict == "harness-error" and len(self.harness_errors) < 5:
             self.harness_errors.append(result)

@@ -121,6 +121,8 @@ def any_node_can_be_fed_for_one_run(t: Scenario, fed: str) -> None:
     title="Closing a fetched tensor damages what it was fetched from",
 )
 def closing_a_result_leaves_its_source_alone(t: Scenario, source: str, content: list[Any]) -> None:
+    if content is LONG:  # That series frees a long string twice.
+        t.undefined, t.fresh = ("java@0.3",), True
     held = t.host(content)
     with t.graph() as g:
         origin = t.read(t.variable(content)) if source == "variable" else t.constant(content)

@@ -18,7 +18,13 @@ RECIPES = [
     recipe("StringLength StringStrip EncodeBase64", call(_TEXTS), _ANY, dtypes=["string"]),
     recipe("StringLower StringUpper", call(_TEXTS), each(encoding=["utf-8"]), bad(encoding="ebcdic")),
     recipe("DecodeBase64", call(["VGVuc29y", "", "AP8=", "YQ"]), bad("!")),
-    recipe("StringJoin", call([["a", "b"], "-", ["c", ""]]), each(separator=_MARKS), call([f"{n}" for n in range(30)])),
+    recipe(
+        "StringJoin",
+        call([["a", "b"], "-", ["c", ""]]),
+        each(separator=_MARKS),
+        call([f"{n}" for n in range(30)]),
+        undefined=("java@0.3",),
+    ),
     recipe(
         "ReduceJoin", call(_TEXTS, 1), each(separator=_MARKS, reduction_indices=[-2, [1, 0]]), bad(reduction_indices=2)
     ),
