@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tfparity.bindings import BINDINGS
 from tfparity.errors import UsageError
@@ -35,7 +35,13 @@ def load_all(given: Path | None, bindings: Iterable[str]) -> list[Known]:
 
 def shipped(bindings: Iterable[str]) -> list[Known]:
     files = (BINDINGS[name].folder / SHIPPED_FILE for name in dict.fromkeys(bindings) if name in BINDINGS)
-    return [load(file) for file in files if file.exists()]
+    return [_as_published(load(file)) for file in files if file.exists()]
+
+
+def _as_published(known: Known) -> Known:
+    """What we ship stands for the release, even where it was recorded from a build of its source."""
+    snapshots = {structs.replace(header, own_build=False): cases for header, cases in known.snapshots.items()}
+    return structs.replace(known, snapshots=snapshots)
 
 
 def load_if_there(path: Path) -> Known:
