@@ -14,7 +14,7 @@ from tfparity.engine.confirmation import confirm
 from tfparity.engine.trials import Trial
 from tfparity.judge.compare import TOLERANCES
 from tfparity.judge.delta import change
-from tfparity.judge.marks import steady_message
+from tfparity.judge.marks import of_any_node, steady_message
 from tfparity.judge.verdict import consensus, judge, judge_repeats
 from tfparity.program import Failure, Outcome
 from tfparity.results.records import Fact
@@ -149,3 +149,9 @@ def test_a_dead_reference_does_not_change_a_known_violation():
     t.expect_equal("a", 1.0)
     seen = gives(a=2.0, b=1.0)
     assert change(fact(seen, gives(a=1.0, b=1.0), t.variant()), fact(seen, Outcome("crash"), t.variant())) == "same"
+
+
+def test_of_several_failing_nodes_only_the_wording_counts():
+    said = "{} is missing in /tmp/tfparity-a1/saved-{}.txt [[{{{{node {}}}}}]]"
+    one, other = (structs.replace(ERROR, message=said.format(*x)) for x in ((0, "6vb", "A"), (1, "xy", "B")))
+    assert of_any_node(one) == of_any_node(other)

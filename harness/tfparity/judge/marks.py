@@ -95,7 +95,7 @@ def steady_message(message: str) -> str:
 def of_any_node(failure: Failure) -> Failure:
     """Where several nodes of a graph fail, a session reports whichever comes first. They share only their wording."""
     wording, node, _ = failure.message.partition("[[{{node")
-    return structs.replace(failure, message=re.sub(r"\d+", "#", wording)) if node else failure
+    return structs.replace(failure, message=re.sub(r"\d+", "#", steady_message(wording))) if node else failure
 
 
 def _numbers(of: str, flat: NDArray[Any], tolerance: Tolerance) -> Numbers:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from tfparity.bindings.java.driver.jvm import inspected
 from tfparity.worker.driver import Foreign
 
+_OUTPUTS = ("org.tensorflow.Output", "java.util.List")
 _CLASS_FILE = re.compile(r"org/tensorflow/op/\w+/[\w/]+\.class")
 _DTYPES = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
 # `tf.where`, `tf.matmul` and `tf.image.extract_glimpse` build the later op too, so the difference is deliberate.
@@ -122,7 +123,7 @@ def _wrapper(kind: Foreign, definition: Foreign, endpoints: Endpoints) -> Wrappe
     positional = {parameter.attribute for overload in overloads for parameter in overload}
     optional = [attribute for attribute in attributes if str(attribute.getName()) not in positional]
     options = _options(options_class, optional, inferred) if options_class else {}
-    fields = [field for field in kind.getDeclaredFields() if field.getName() != "OP_NAME"]
+    fields = [field for field in kind.getDeclaredFields() if field.getType().getName() in _OUTPUTS]
     outputs = tuple((str(field.getName()), field.getType().getName() == "java.util.List") for field in fields)
 
     gap = ""
