@@ -93,6 +93,8 @@ class Failure(Node, frozen=True):
     verb: str = ""
     step: int = 0
     """The register of the innermost step that raised it."""
+    runtime_words: bool = False
+    """The message is the language runtime's, and so changes with its version."""
 
 
 class Opaque(Node, frozen=True):

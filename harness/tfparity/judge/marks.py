@@ -44,7 +44,8 @@ _VARYING = [
 
 def mark_of(seen: Seen, expected: Seen, tolerance: Tolerance | None) -> Mark:
     if isinstance(seen, Failure):
-        return _text(f"{seen.type} in {seen.verb}, step {seen.step}: {steady_message(seen.message)}")
+        said = f"from {seen.origin}" if seen.runtime_words else steady_message(seen.message)
+        return _text(f"{seen.type} in {seen.verb}, step {seen.step}: {said}")
     if isinstance(seen, float) and tolerance != BIT_FOR_BIT:
         return _numbers("number", np.array([seen]), tolerance or TOLERANCES["float32"])
     if not isinstance(seen, Array):

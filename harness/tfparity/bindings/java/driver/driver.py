@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import jpype
+from msgspec import structs
 
 from tfparity.bindings.java.driver.jvm import dtype_name, is_a, java, tensor_type
 from tfparity.bindings.java.driver.releases import release
@@ -140,7 +141,9 @@ class Driver(BaseDriver):
         name, message = str(thrown.getClass().getSimpleName()), str(thrown.getMessage() or "")
         method = str(frame.getMethodName())
         origin = "" if method == "throwExceptionIfNotOK" else f"{str(frame.getClassName()).rpartition('.')[2]}.{method}"
-        return failure(name, message, any(is_a(error, kind) for kind in _ACCIDENTS), origin)
+        found = failure(name, message, any(is_a(error, kind) for kind in _ACCIDENTS), origin)
+        by_the_jdk = name == "NullPointerException" or not frame.equals(thrown.getStackTrace()[0])
+        return structs.replace(found, runtime_words=by_the_jdk)
 
     def finish(self) -> bool:
         owned = self._owned
