@@ -8,7 +8,6 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -21,7 +20,6 @@ from tfparity.reports.markup import one_line, visible
 from tfparity.reports.merge import report
 from tfparity.results.folder import load_run, read_results
 from tfparity.results.records import Coverage, Fact, NotRun, Values
-from tfparity.results.tally import Tally
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [
@@ -206,10 +204,3 @@ def test_the_summary_which_is_posted_names_no_home_or_password(tmp_path):
     summary = (rendered(tmp_path, [failing], not_run=missing) / "summary.md").read_text()
     assert "/jars/cpu" in summary
     assert "kim" not in summary
-
-
-@pytest.mark.parametrize("note", ["", "It skips a check."])
-def test_what_a_witness_showed_is_not_taken_for_the_cause(note):
-    evidence = "the C API is wrong in another way: it succeeds; the reference fails with Error: x must be a matrix."
-    (finding,) = Tally([result("ops/a", "differs", evidence="; ".join(filter(None, (evidence, note))))]).findings()
-    assert outline.cause(finding) == (note, evidence)

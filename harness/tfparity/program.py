@@ -95,6 +95,8 @@ class Failure(Node, frozen=True):
     """The register of the innermost step that raised it."""
     runtime_words: bool = False
     """The message is the language runtime's, and so changes with its version."""
+    frames: tuple[tuple[str, int], ...] = ()
+    """In a traced build: the binding's methods on the stack, innermost first, each with its line or 0."""
 
 
 class Opaque(Node, frozen=True):

@@ -9,6 +9,9 @@ from tfparity.bindings import WITNESS
 # Two stand in for a GPU. `cpu1` is a second, virtual CPU device. `xla` also lacks kernels and rounds otherwise.
 DEVICES = {"cpu": "/device:CPU:0", "gpu": "/device:GPU:0", "cpu1": "/device:CPU:1", "xla": "/device:XLA_CPU:0"}
 
+PROBES = "TFPARITY_PROBES"
+"""The variable that is set for the workers of a traced build. See `execution/tracing.py`."""
+
 
 class Spec(Struct, frozen=True):
     """A binding at a release, or a maintainer's own build at `path`."""

@@ -25,6 +25,7 @@ class Expectations(Steps):
         self.cause = ""
         self.title = ""
         self.remark = ""
+        self.deliberate = ""
         self.repeats = 1
         self.stable = True
         self.fresh = False
@@ -64,6 +65,7 @@ class Expectations(Steps):
             drawn=frozenset(drawn),
             orderings=self.orderings,
             undefined=self.undefined,
+            deliberate=self.deliberate,
         )
 
     def exact(self) -> None:

@@ -81,7 +81,7 @@ class Variant(Struct, frozen=True):
     stable: bool = True
     """False for work that differs from itself, which is never kept in the reference cache."""
     remark: str = ""
-    """Added to the result's message, such as that internal API was needed, or why a difference is deliberate."""
+    """Added to the result's message, such as that internal API was needed."""
     bindings: tuple[str, ...] = ()
     """The only targets' bindings that this variant is about; the reference always runs it."""
     handover: Callable[[Mapping[str, Seen]], Program] | None = None
@@ -97,6 +97,8 @@ class Variant(Struct, frozen=True):
     """For a race: by label, every value that some order of its steps gives."""
     undefined: tuple[str, ...] = ()
     """Each binding, or `binding@series`, that uses stray memory here, so that anything may happen."""
+    deliberate: str = ""
+    """A difference on purpose that the case makes up for, in a sentence that names the function. Reports list it."""
 
 
 class Context(Protocol):

@@ -9,9 +9,11 @@ from tfparity.cases.records import Case, Variant
 from tfparity.engine.trials import Trial
 from tfparity.judge.causes import Cause, cause_of
 from tfparity.judge.delta import NOTHING, Change
+from tfparity.judge.impact import impact_of, is_ordinary
 from tfparity.judge.showing import side_by_side, signature
 from tfparity.judge.verdict import Judgement
 from tfparity.known.baseline import Baseline, Held
+from tfparity.known.findings import Entry
 from tfparity.known.snapshot import Row
 from tfparity.program import Array, Seen
 from tfparity.results.records import ERROR, Fact, Result, TargetInfo
@@ -33,7 +35,7 @@ def change_of(case: Case, trial: Trial, known: Baseline) -> tuple[Change, Row]:
 def result_of(case: Case, trial: Trial, known: Baseline) -> Result:
     variant, judgement = trial.variant, trial.judgement
     fact = fact_on(known.target, variant, judgement.fact)
-    in_full = judgement.failing or variant.invariants or variant.remark
+    in_full = judgement.failing or variant.invariants or variant.remark or variant.deliberate
     observed, expected = (
         side_by_side(variant, judgement.observed, judgement.expected)
         if in_full
@@ -50,6 +52,7 @@ def result_of(case: Case, trial: Trial, known: Baseline) -> Result:
         case.op,
         "; ".join(filter(None, (judgement.message, variant.remark))),
         recorded=fact if fact.failing or fact.undefined or fact.kind != judgement.verdict else None,
+        deliberate=variant.deliberate if fact.passing or fact.failing else "",
     )
     if judgement.verdict == "harness-error":
         return structs.replace(result, fails=True, log=judgement.outcome.log)
@@ -87,7 +90,7 @@ def missing(case: Case, results: Sequence[Result], known: Baseline) -> Iterator[
 
 
 def joined(result: Result, on_cpu: Result) -> Result:
-    filing = {name: getattr(on_cpu, name) for name in ("finding", "title", "upstream", "layer", "standing")}
+    filing = {name: getattr(on_cpu, name) for name in ("finding", "title", "upstream", "layer", "standing", "impact")}
     return structs.replace(result, verdict="differs", joins=on_cpu.target, **filing)
 
 
@@ -120,6 +123,8 @@ def _failing(result: Result, case: Case, trial: Trial, known: Baseline) -> Resul
         layer=trial.layer or "unknown",
         evidence=trial.evidence,
         log=trial.judgement.outcome.log,
+        impact=impact_of(trial.variant, trial.judgement),
+        ordinary=is_ordinary(trial.variant, trial.judgement),
     )
 
 
@@ -140,9 +145,16 @@ def _lost(result: Result, case: Case, known: Baseline, held: Held) -> Result:
 def _filed(result: Result, row: Row, known: Baseline) -> Result:
     """Under the finding that the snapshot names, with what was worked out then and what people have added."""
     result = _labelled(result, row.finding or result.finding or "", known)
-    entry = known.entries.get(result.finding or "")
-    evidence = "; ".join(filter(None, (row.evidence, entry.note if entry else "")))
-    return structs.replace(result, layer=(entry and entry.layer) or row.layer or result.layer, evidence=evidence)
+    entry = known.entries.get(result.finding or "") or Entry(id="")
+    return structs.replace(
+        result,
+        layer=entry.layer or row.layer or result.layer,
+        evidence=row.evidence,
+        source=row.source,
+        note=entry.note,
+        impact=entry.impact or result.impact,
+        ordinary=result.ordinary if entry.ordinary is None else entry.ordinary,
+    )
 
 
 def _labelled(result: Result, name: str, known: Baseline) -> Result:

@@ -5,14 +5,16 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from tfparity.results.records import FORMAT, Layer
+from tfparity.results.records import FORMAT, Impact, Layer
 
 
 class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
     title: str = ""
     layer: Layer | None = None
-    """Corrects the one that was worked out."""
+    impact: Impact | None = None
+    ordinary: bool | None = None
+    """These three correct what was worked out."""
     upstream: str = ""
     note: str = ""
     covers: tuple[str, ...] = ()
@@ -32,4 +34,5 @@ def by_id(entries: Iterable[Entry]) -> dict[str, Entry]:
 def text_of(entry: Entry) -> str:
     import tomlkit
 
-    return "[[finding]]\n" + tomlkit.dumps({name: value for name, value in structs.asdict(entry).items() if value})
+    fields = structs.asdict(entry).items()
+    return "[[finding]]\n" + tomlkit.dumps({name: value for name, value in fields if value or value is False})

@@ -39,6 +39,7 @@ class Row(Struct, frozen=True, omit_defaults=True, gc=False):
     finding: str = ""
     layer: Layer | None = None
     evidence: str = ""
+    source: tuple[str, ...] = ()
 
 
 class Recorded(Struct):

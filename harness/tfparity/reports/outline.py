@@ -155,12 +155,6 @@ def grid(run: Run, counts: Counts) -> tuple[list[str], dict[str, list[Mapping[Ki
     return targets, {suite: [counts.get((target, suite), {}) for target in targets] for _, suite in counts}
 
 
-def cause(finding: Finding) -> tuple[str, str]:
-    """The sentence that a known finding's note gives as its cause, if any, and the evidence for its layer."""
-    noted = re.fullmatch(r"(.*?); (?!(?:that of )?the reference)(.+\.)", finding.evidence, re.DOTALL)
-    return (noted[2], noted[1]) if noted else ("", finding.evidence)
-
-
 def product_name(target: TargetInfo) -> str:
     """For strangers, in place of its id, which for an own build holds a path."""
     return f"{BINDINGS[target.binding].product if target.binding in BINDINGS else target.binding} {target.version}"

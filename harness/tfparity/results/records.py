@@ -18,6 +18,9 @@ reference crashed, hung or varied, and `skipped` where the run did not get to it
 
 Layer = Literal["binding", "core", "device", "unknown", "core-version"]
 
+Impact = Literal["wrong-result", "unsafe-memory", "crash", "leak", "refusal", "missed-error"]
+"""The worst first. A `refusal` is of valid input; a `missed-error` is invalid input that is not properly refused."""
+
 Standing = Literal["new", "changed", "lost", "gone", "known"]
 """Against the snapshot, the most urgent first: `lost` is no longer compared, and `gone` is fixed."""
 
@@ -108,6 +111,15 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     log: str = ""
     recorded: Fact | None = None
     """Left out where the verdict says it all, and in format 1."""
+    impact: Impact | None = None
+    ordinary: bool = False
+    """Whether ordinary use meets it."""
+    note: str = ""
+    """The cause, as the known-findings file tells it. Format 1 has it at the end of `evidence`."""
+    source: tuple[str, ...] = ()
+    """As the snapshot has it."""
+    deliberate: str = ""
+    """How the binding differs from the reference on purpose, which the case makes up for."""
 
     @property
     def fact(self) -> Fact:
@@ -143,6 +155,15 @@ class Finding(Struct, frozen=True):
     unverified_because: str = ""
     elsewhere: str = ""
     """For a fault of the CPU alone: what came there, and what on the other device."""
+    impact: Impact | None = None
+    ordinary: bool = False
+    note: str = ""
+    source: tuple[str, ...] = ()
+    """Each as `path/File.java:LINE`, the likeliest first; a method's name where a build has no symbols."""
+    test: str | None = None
+    """A test for the binding's own repository; a path within the result folder."""
+    aliases: tuple[str, ...] = ()
+    """The ids that it covers."""
 
 
 class TargetInfo(Struct, frozen=True):

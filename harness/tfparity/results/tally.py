@@ -4,15 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import get_args
 
-from tfparity.results.records import Finding, Layer, NotRun, Result, Standing, Verdict
+from tfparity.results.records import Finding, Impact, Layer, NotRun, Result, Standing, Verdict
 
 _LAYERS: tuple[Layer, ...] = get_args(Layer)
 _STANDINGS: tuple[Standing, ...] = get_args(Standing)
+_IMPACTS: tuple[Impact | None, ...] = (*get_args(Impact), None)
 
 
-def prominence(result: Result) -> tuple[bool, int, int]:
+def severity(one: Result | Finding) -> tuple[int, bool]:
+    """The worst is the least."""
+    return _IMPACTS.index(one.impact), not one.ordinary
+
+
+def prominence(result: Result) -> tuple[object, ...]:
     """The least of a finding's results speaks for it."""
-    return not result.fails, _STANDINGS.index(result.standing or "new"), _LAYERS.index(result.layer or "unknown")
+    standing, layer = _STANDINGS.index(result.standing or "new"), _LAYERS.index(result.layer or "unknown")
+    return not result.fails, standing, layer, not result.ordinary, severity(result)
 
 
 class Tally:
@@ -53,9 +60,9 @@ class Tally:
         return nested
 
     def findings(self) -> tuple[Finding, ...]:
-        """Those that fail the run first."""
+        """Those that fail the run first, and then the worst."""
         findings = (self._finding(key, speaker) for key, speaker in self._speakers.items())
-        return tuple(sorted(findings, key=lambda f: (not f.fails, f.target, _LAYERS.index(f.layer), f.id)))
+        return tuple(sorted(findings, key=lambda f: (not f.fails, f.target, severity(f), _LAYERS.index(f.layer), f.id)))
 
     def exit_status(self, not_run: Iterable[NotRun]) -> int:
         if self.harness_errors or any(entry.fails for entry in not_run):
@@ -80,4 +87,8 @@ class Tally:
             evidence=speaker.evidence,
             elsewhere=self._splits.get(key, ""),
             upstream=speaker.upstream,
+            impact=speaker.impact,
+            ordinary=speaker.ordinary,
+            note=speaker.note,
+            source=speaker.source,
         )

@@ -9,6 +9,7 @@ from tfparity.bindings.java import BINDING, jdk
 from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import cache_root, project
+from tfparity.provision import store
 from tfparity.provision.locks import locked
 from tfparity.provision.progress import progress
 from tfparity.provision.tools import ToolError, run
@@ -52,14 +53,28 @@ def junit(folder: Path) -> list[Path]:
     return _classpath("JUnit", folder, [], ["-Djunit.only"], CURE)
 
 
+def artifacts(*coordinates: str) -> list[str]:
+    """These jars, each as `group:artifact:version`, without their dependencies."""
+
+    def build(folder: Path) -> list[str]:
+        for one in coordinates:
+            _maven(one, folder, ["dependency:copy", f"-Dartifact={one}", "-DoutputDirectory=.", "-Djunit.only"], CURE)
+        return sorted(map(str, folder.glob("*.jar")))
+
+    return store.entry("jars/tools", coordinates, list[str], build, store.present)
+
+
 def _classpath(what: str, folder: Path, profiles: list[str], arguments: list[str], cure: str) -> list[Path]:
+    goal = ["dependency:build-classpath", f"-Dmdep.outputFile={DONE}", "-DoutputEncoding=UTF-8"]
+    _maven(what, folder, [*(f"-P{profile}" for profile in profiles), *arguments, *goal], cure)
+    return [Path(line) for line in (folder / DONE).read_text(encoding="utf-8").split(os.pathsep)]
+
+
+def _maven(what: str, folder: Path, arguments: list[str], cure: str) -> None:
     command, environment = jdk.maven(folder)
     shutil.copyfile(project("java") / "pom.xml", folder / "pom.xml")
     # A cache inside some project must not take on that project's settings.
     (folder / ".mvn").mkdir(exist_ok=True)
-    goal = ["dependency:build-classpath", f"-Dmdep.outputFile={DONE}", "-DoutputEncoding=UTF-8"]
-    options = ["--batch-mode", "--quiet", *(f"-P{profile}" for profile in profiles)]
     # Two Mavens at once can spoil the local repository.
     with locked(cache_root() / "jars/maven"):
-        run(f"fetching {what} with Maven", [command, *options, *arguments, *goal], folder, cure, environment)
-    return [Path(line) for line in (folder / DONE).read_text(encoding="utf-8").split(os.pathsep)]
+        run(f"fetching {what} with Maven", [command, "--batch-mode", "--quiet", *arguments], folder, cure, environment)

@@ -11,7 +11,7 @@ from msgspec import structs
 from tfparity.bindings.java.driver.jvm import dtype_name, is_a, java, tensor_type
 from tfparity.bindings.java.driver.releases import release
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
-from tfparity.target import DEVICES, Target
+from tfparity.target import DEVICES, PROBES, Target
 from tfparity.worker.driver import BaseDriver, Foreign, failure
 from tfparity.worker.seam import raw
 
@@ -134,8 +134,7 @@ class Driver(BaseDriver):
         if not isinstance(error, jpype.JException):
             return None
         thrown: Any = error
-        frames = (frame for frame in thrown.getStackTrace() if str(frame.getClassName()).startswith("org.tensorflow."))
-        frame = next(frames, None)
+        frame = next(_own_frames(thrown), None)
         if frame is None:
             return None
         name, message = str(thrown.getClass().getSimpleName()), str(thrown.getMessage() or "")
@@ -143,7 +142,9 @@ class Driver(BaseDriver):
         origin = "" if method == "throwExceptionIfNotOK" else f"{str(frame.getClassName()).rpartition('.')[2]}.{method}"
         found = failure(name, message, any(is_a(error, kind) for kind in _ACCIDENTS), origin)
         by_the_jdk = name == "NullPointerException" or not frame.equals(thrown.getStackTrace()[0])
-        return structs.replace(found, runtime_words=by_the_jdk)
+        stack = _own_frames(thrown) if PROBES in self.install.environment else ()
+        frames = tuple((f"{one.getClassName()}.{one.getMethodName()}", int(one.getLineNumber())) for one in stack)
+        return structs.replace(found, runtime_words=by_the_jdk, frames=frames)
 
     def finish(self) -> bool:
         owned = self._owned
@@ -154,6 +155,10 @@ class Driver(BaseDriver):
         except jpype.JException:
             return False
         return True
+
+
+def _own_frames(thrown: Any) -> Iterator[Any]:
+    return (frame for frame in thrown.getStackTrace() if str(frame.getClassName()).startswith("org.tensorflow."))
 
 
 def _device_spec(device: str) -> Foreign:
