@@ -4,11 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from tfparity.cases.arrays import to_array
 from tfparity.cases.dataflow import origins
-from tfparity.cases.records import BIT_FOR_BIT, Derived, Equal, Holds, Tolerance, Variant
+from tfparity.cases.records import BIT_FOR_BIT, Bound, Derived, Equal, Holds, Statistic, Tolerance, Variant
 from tfparity.cases.steps import Steps, Value
 from tfparity.program import Array, Failure, Program, Seen
+
+_STATISTICS: dict[Statistic, Callable[[Any], Any]] = {
+    "mean": np.mean,
+    "deviation": np.std,
+    "least": np.min,
+    "greatest": np.max,
+    "growth": lambda marks: np.diff(marks).min(),
+}
 
 
 class Observation:
@@ -104,9 +114,22 @@ class Expectations(Steps):
         test: Callable[[Any], bool],
         wanted: str,
         within: Tolerance | None = None,
+        bound: Bound | None = None,
     ) -> None:
         """`wanted` completes the sentence "it should be ...". `within` is how far a measurement moves between runs."""
-        self._invariants.append(Holds(self._label(actual), test, wanted, within))
+        self._invariants.append(Holds(self._label(actual), test, wanted, within, bound))
+
+    def expect_within(self, bound: Bound) -> None:
+        """Holds a statistic of other observations, such as the mean of a random sample, to its bounds."""
+        measure = _STATISTICS[bound.statistic]
+
+        def compute(*seen: Any) -> float | None:
+            return None if any(one is None for one in seen) else float(measure(np.asarray(seen, np.float64)))
+
+        measured = self.derive(f"{bound.statistic} of {bound.of[-1]}", compute, *bound.of, compare=False)
+        self.expect(
+            measured, lambda seen: seen is not None and bound.low <= seen <= bound.high, str(bound), bound=bound
+        )
 
     def expect_refused(self, attempt: Observation) -> None:
         self.expect(attempt, lambda seen: isinstance(seen, Failure) and seen.kind != "broke", "refused with an error")

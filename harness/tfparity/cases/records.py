@@ -1,5 +1,6 @@
 """The records that a suite hands to the engine."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
@@ -26,6 +27,25 @@ class Equal(Struct, frozen=True):
     other: str | None = None
 
 
+Statistic = Literal["mean", "deviation", "least", "greatest", "growth"]
+"""Of the elements of one tensor; or, for `growth`, the smallest step from each of several numbers to the next."""
+
+
+class Bound(Struct, frozen=True):
+    """A rule in a form that a reproducer can compute and a test can assert."""
+
+    statistic: Statistic
+    of: tuple[str, ...]
+    """Labels."""
+    low: float = -math.inf
+    high: float = math.inf
+
+    def __str__(self) -> str:
+        if math.inf in (-self.low, self.high):
+            return f"at most {self.high:.6g}" if self.low == -math.inf else f"at least {self.low:.6g}"
+        return f"between {self.low:.6g} and {self.high:.6g}"
+
+
 class Holds(Struct, frozen=True):
     """An invariant: `test` accepts what was seen under `label`, given as a NumPy array when it is a tensor."""
 
@@ -34,6 +54,7 @@ class Holds(Struct, frozen=True):
     wanted: str
     within: Tolerance | None = None
     """How far a measurement that is out of bounds moves from run to run."""
+    bound: Bound | None = None
 
 
 class Derived(Struct, frozen=True):
