@@ -7,7 +7,7 @@ from typing import Any
 from tfparity.bindings.dotnet.driver import failures, runtime
 from tfparity.bindings.dotnet.driver.runtime import bare, is_a
 from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
-from tfparity.target import DEVICES, Target
+from tfparity.target import DEVICES, PROBES, Target
 from tfparity.worker.driver import BaseDriver, Foreign
 from tfparity.worker.seam import expose, raw
 from tfparity.worker.verbs.process import resident
@@ -25,6 +25,7 @@ class Driver(BaseDriver):
         runtime.start(self.settings)
         self.tf = expose(bare("Tensorflow.Binding").tf, "tf")
         self.differentiating = False
+        self._traced = PROBES in target.install.environment
         self._programs = 0
         self._resident = 0
         if self.pinned:
@@ -54,7 +55,7 @@ class Driver(BaseDriver):
         return Array(dtype, shape, runtime.content(value.BufferToArray()))
 
     def failure(self, error: Exception) -> Failure | None:
-        return failures.describe(error, raw(self.tf).Status)
+        return failures.describe(error, raw(self.tf).Status, self._traced)
 
     def collect(self) -> None:
         # The first round finalizes pythonnet's own references to arguments, which it queues instead of dropping.

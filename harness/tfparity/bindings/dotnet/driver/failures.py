@@ -3,7 +3,10 @@
 import re
 from typing import Any
 
+from msgspec import structs
+
 from tfparity.bindings.dotnet.driver.runtime import bare
+from tfparity.bindings.dotnet.names import in_source
 from tfparity.program import Failure
 from tfparity.worker.driver import NO_KERNEL, Foreign, Unsupported, failure
 
@@ -20,12 +23,10 @@ _ACCIDENTS = frozenset(
     }
 )
 _STATUSES = frozenset({"NotOkStatusException", "InvalidArgumentError", "OutOfRangeError"})
-_FRAME = re.compile(r"^\s*at Tensorflow\.([^(\[]+)", re.MULTILINE)
-# The compiler's names for lambdas and local functions, and the weaver's for the body of a NumPy-style method.
-_GENERATED = re.compile(r"<>c\w*(`\d+)?\.|<|>[bgd]__.*|\$_executor_|`\d+")
+_FRAME = re.compile(r"^\s*at (Tensorflow\.[^(\[]+).*?(?::line (\d+))?$", re.MULTILINE)
 
 
-def describe(error: Exception, status: Foreign) -> Failure | None:
+def describe(error: Exception, status: Foreign, traced: bool) -> Failure | None:
     """`status` is the thread's shared status, which alone knows the code of an error from the core."""
     if not isinstance(error, bare("System.Exception")):
         return None
@@ -33,13 +34,15 @@ def describe(error: Exception, status: Foreign) -> Failure | None:
     # Gradient functions are called by reflection.
     while isinstance(thrown, bare("System.Reflection.TargetInvocationException")):
         thrown = thrown.InnerException
-    frame = _FRAME.search(thrown.StackTrace or "")
-    if frame is None:
+    frames = tuple((in_source(method), int(line or 0)) for method, line in _FRAME.findall(thrown.StackTrace or ""))
+    if not frames:
         return None
     name, message = type(thrown).__name__, str(thrown.Message)
-    origin = ".".join(_GENERATED.sub("", frame[1]).replace("..ctor", ".ctor").split(".")[-2:])
+    origin = ".".join(frames[0][0].split(".")[-2:])
     if name == "NotImplementedException":
         raise Unsupported(f"{origin} does not implement this" + (f": {message}" if message else ""))
     if name in _STATUSES or NO_KERNEL.search(message):
-        return failure(name, message, str(status.Code) == "TF_INTERNAL" and str(status.Message) == message)
-    return failure(name, message, name in _ACCIDENTS, origin)
+        found = failure(name, message, str(status.Code) == "TF_INTERNAL" and str(status.Message) == message)
+    else:
+        found = failure(name, message, name in _ACCIDENTS, origin)
+    return structs.replace(found, frames=frames) if traced else found
