@@ -12,6 +12,8 @@ from tfparity.bindings.dotnet.driver.runtime import bare, is_a, reflect
 from tfparity.worker.driver import Foreign, named
 from tfparity.worker.seam import raw
 
+CONSTRUCTOR = ".ctor"
+
 
 class NoOverload(Exception):
     """No overload of the method takes these arguments."""
@@ -62,10 +64,10 @@ def choose(owner: Foreign, name: str, positional: Sequence[object], keywords: Ma
 
 
 def perform(owner: Foreign, name: str, call: Call) -> Foreign:
-    method, parameters = named(owner, name), call.overload.parameters
+    method, parameters = owner if name == CONSTRUCTOR else named(owner, name), call.overload.parameters
     if call.type_arguments:
         method = method[tuple(class_of(kind) for kind in call.type_arguments)]
-    elif len(overloads(owner, name)) > 1:
+    elif len(overloads(owner, name)) > 1 and name != CONSTRUCTOR:
         method = method.Overloads[tuple(parameter.kind.type for parameter in parameters)]
     leading: list[object] = []
     keywords: dict[str, object] = {}
@@ -102,8 +104,11 @@ def outputs(result: Foreign) -> list[Foreign]:
 
 @functools.cache
 def _overloads(python_class: type, name: str) -> tuple[Overload, ...]:
-    members = reflect(python_class).GetMember(name)
-    return tuple(_read(member) for member in members if isinstance(member, bare("System.Reflection.MethodInfo")))
+    kind = reflect(python_class)
+    # An interface does not list what it inherits, though its members hide those.
+    found = (owner.GetMember(name) for owner in (kind, *(kind.GetInterfaces() if kind.IsInterface else ())))
+    members = next(filter(len, found), ())
+    return tuple(_read(member) for member in members if isinstance(member, bare("System.Reflection.MethodBase")))
 
 
 def _read(method: Foreign) -> Overload:

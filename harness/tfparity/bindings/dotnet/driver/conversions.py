@@ -86,6 +86,8 @@ def conversion(value: Any, wanted: Kind) -> Conversion | None:
 def class_of(kind: Kind) -> Foreign:
     if kind.type.IsArray:
         return cls("System.Array")[class_of(kind.parts[0])]
+    if kind.form == "tuple":
+        return cls("System.ValueTuple")[tuple(map(class_of, kind.parts))]
     return cls(kind.name)
 
 
@@ -134,7 +136,7 @@ def _of_sequence(items: list[Any], wanted: Kind) -> Conversion | None:
     def make() -> object:
         made, element = [one.make() for one in each], wanted.parts[0]
         if wanted.form == "tuple":
-            return cls("System.ValueTuple")[tuple(map(class_of, wanted.parts))](*made)
+            return class_of(wanted)(*made)
         if element.name in (*_FOR_INT, "System.Boolean", "System.String"):
             filled = bare("System.Array")[bare(element.name)](items)
         else:

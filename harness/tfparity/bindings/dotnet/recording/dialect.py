@@ -42,6 +42,8 @@ class Language(Dialect):
         return Held(value, (Name(f"static {owner or 'Tensorflow.Binding'}", name),), reflected(type(value)))
 
     def attribute(self, held: Held, name: str) -> Plan | None:
+        if name == "__implementation__":  # pythonnet's way from an interface to the object; C# casts where it is used.
+            return Plan(held.code, "path", held.name, held.static)
         found = [] if held.owner else types.members(self._class(held), name)
         member = next((m for m in found if types.is_member(m, "Property") or types.is_member(m, "Field")), None)
         if member is None:
