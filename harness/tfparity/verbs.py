@@ -294,6 +294,11 @@ class Catalogue(Protocol[D]):
         """Gives, as JSON, each op's definition, kernels and whether it has a gradient."""
 
 
+class Scripts(Protocol[D]):
+    def record(self, d: D, command: list[str], directory: str, folder: str, limit: int) -> str:
+        """Runs a user's script, writes its calls and its output into the folder, and tells how it failed, if it did."""
+
+
 class Entries(Protocol[D]):
     def seed_test(self, d: D) -> dict[str, Array]:
         """Runs the test method of the first seed's report, and gives both its numbers whether or not it passes."""
@@ -321,6 +326,7 @@ class Verbs(Struct, Generic[D, Operand, Host, Graph, Session, Variable, Thing], 
     models_zoo: ModelsZoo[D] | None = None
     ops: Ops[D, Operand, Variable] | None = None
     routes: Routes[D, Operand, Host, Session] | None = None
+    scripts: Scripts[D] | None = None
     sessions: Sessions[D, Operand, Host, Graph, Session] | None = None
     tensors: Tensors[D, Operand, Host, Variable] | None = None
     traced: Traced[D, Operand, Thing] | None = None

@@ -26,7 +26,9 @@ SHOWN = {"values": "it computed", "output": "it printed", "standard error": "it 
 
 _TOLD = re.compile(r"\n\[snippet (expected|actual|error|skipped)\] ")
 _VALUE = re.compile(r"(?m)^\[snippet value\] (.*)")
-_NATIVE_NOTICE = re.compile(r"(?m)^(?:[\d-]{10} [\d:.]+: I |I\d{4} |WARNING: All log messages|To enable the fol).*\n?")
+_NATIVE_NOTICE = re.compile(
+    r"(?m)^(?:[\d-]{10} [\d:.]+: I |I\d{4} |WARNING: All log messages|To enable the fol|.*] failed call to cuInit).*\n?"
+)
 _TEXT_LIMIT = 4000
 
 Keep = Callable[[str, str], str]
@@ -82,11 +84,7 @@ def result_of(prepared: Prepared, anatomy: Anatomy, entry: Entry, timeout: float
     name = f"{entry.holder}.{entry.method}" if namesakes else entry.method
 
     def short(label: str, text: str) -> str:
-        if len(text) <= _TEXT_LIMIT:
-            return text
-        whole = keep(f"{name}-{label.replace(' ', '-')}.txt", text)
-        gap = f"\n[{len(text) - _TEXT_LIMIT:,} characters are left out here; all of it is in {whole}]\n"
-        return text[: _TEXT_LIMIT // 2] + gap + text[-_TEXT_LIMIT // 2 :]
+        return shortened(text, lambda: keep(f"{name}-{label.replace(' ', '-')}.txt", text))
 
     fails, message = ending.verdict in FAILING, short("message", ending.message)
     observed: dict[str, Shown] = {label: short(label, text) for label, text in ending.observed.items() if text}
@@ -109,6 +107,18 @@ def result_of(prepared: Prepared, anatomy: Anatomy, entry: Entry, timeout: float
     )
 
 
+def shortened(text: str, kept: Callable[[], str]) -> str:
+    """Both ends of a long text, and the path that `kept` gives for all of it."""
+    if len(text) <= _TEXT_LIMIT:
+        return text
+    gap = f"\n[{len(text) - _TEXT_LIMIT:,} characters are left out here; all of it is in {kept()}]\n"
+    return text[: _TEXT_LIMIT // 2] + gap + text[-_TEXT_LIMIT // 2 :]
+
+
+def without_notices(output: str) -> str:
+    return _NATIVE_NOTICE.sub("", output).strip()
+
+
 def _run(prepared: Prepared, entry: Entry, timeout: float) -> _Ending:
     """Reading a value may change what the code does, so the verdict comes from a run that reads none."""
 
@@ -118,11 +128,11 @@ def _run(prepared: Prepared, entry: Entry, timeout: float) -> _Ending:
     ran = run(prepared.built)
     printed, *told = _TOLD.split(ran.stdout)
     ending = _ending(ran, dict(zip(told[::2], told[1::2], strict=True)), timeout)
-    output, errors = _lost(ran.stdout) + printed.strip(), _lost(ran.stderr) + ran.stderr.strip()
+    output, errors = lost(ran.stdout) + printed.strip(), lost(ran.stderr) + ran.stderr.strip()
     # A dying runtime writes its own account to standard output, in lines that begin so.
     observed = ending.observed | {"output": re.sub(r"(?m)^#.*\n?", "", output).strip() if ran.signal else output}
     if ending.verdict == "match":
-        observed["standard error"] = _NATIVE_NOTICE.sub("", errors).strip()
+        observed["standard error"] = without_notices(errors)
     if prepared.telling and ending.verdict in ("match", "violates"):
         copy = next((built for built in prepared.telling if built.command), None)
         observed["values"] = _values(run(copy), ran) if copy else ""
@@ -135,10 +145,10 @@ def _values(ran: Ran, first: Ran) -> str:
     cut = (
         "" if ran.status == first.status else "\n[the run that read these values ended otherwise; some may be missing]"
     )
-    return (_lost(ran.stdout) + "\n".join(_VALUE.findall(ran.stdout)) + cut).strip()
+    return (lost(ran.stdout) + "\n".join(_VALUE.findall(ran.stdout)) + cut).strip()
 
 
-def _lost(output: str) -> str:
+def lost(output: str) -> str:
     whole = len(output.encode()) < OUTPUT_LIMIT
     return "" if whole else f"[the beginning is lost: only the last {OUTPUT_LIMIT:,} bytes of output are kept]\n"
 

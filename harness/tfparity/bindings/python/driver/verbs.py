@@ -4,6 +4,7 @@
 from tfparity.bindings.python.driver import (  # noqa: I001
     devices, tensors, literals, ops, graphs, sessions, variables, control, gradients, functions, traced, memory,
     lifetime, routes, models, models_saving, models_inlining, models_zoo, api, api_keras, catalogue,
+    scripts,
 )
 from tfparity.bindings.python.driver.driver import Driver
 from tfparity.verbs import Verbs
@@ -14,4 +15,5 @@ VERBS: Verbs[Driver, Foreign, Foreign, Foreign, Foreign, Foreign, Foreign] = Ver
     variables=variables, control=control, gradients=gradients, functions=functions, traced=traced, memory=memory,
     lifetime=lifetime, routes=routes, models=models, models_saving=models_saving, models_inlining=models_inlining,
     models_zoo=models_zoo, api=api, api_keras=api_keras, catalogue=catalogue,
+    scripts=scripts,
 )

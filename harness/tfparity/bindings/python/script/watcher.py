@@ -1,0 +1,141 @@
+"""Runs one op for the script, and records it with the values that went in and came out."""
+
+import contextlib
+import itertools
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy
+import tensorflow
+from msgspec import Struct, structs
+from tensorflow.python.eager import backprop, context, execute
+from tensorflow.python.eager.record import stop_recording
+
+from tfparity.bindings.python.script import definitions
+from tfparity.bindings.python.script.definitions import Attributes
+from tfparity.bindings.python.script.ledger import CALL_BYTES, TOO_LARGE, Ledger
+from tfparity.bindings.script_calls import Call, Place, Variable
+from tfparity.program import Array
+from tfparity.worker.driver import failure
+
+
+class Use(Struct, frozen=True):
+    """An op, as one line uses it."""
+
+    op: str
+    attributes: Attributes
+    outputs: int
+    place: Place
+    caller: Place | None = None
+    name: str | None = None
+
+    def run(self, inputs: Sequence[Any]) -> list[Any]:
+        """Unseen, by us and by gradient tapes."""
+        made = execute.quick_execute(self.op, self.outputs, list(inputs), self.flat, context.context(), self.name)
+        return list(made)
+
+    @property
+    def flat(self) -> tuple[object, ...]:
+        return tuple(itertools.chain(*self.attributes.items()))
+
+
+class Watcher:
+    def __init__(self, ledger: Ledger, read: Callable[[Any], Any]) -> None:
+        self.ledger = ledger
+        self._read = read
+        self._thread = threading.local()
+
+    @property
+    def muted(self) -> bool:
+        """Whether this thread's calls are our own."""
+        return getattr(self._thread, "muted", False)
+
+    def run(self, use: Use, inputs: Sequence[Any]) -> list[Any]:
+        if use.op in definitions.IDLE or not self._recordable(use, use.op, inputs):
+            return use.run(inputs)
+        before = [self._value(use, tensor) for tensor in inputs]
+        try:
+            outputs = use.run(inputs)
+        except tensorflow.errors.OpError as error:
+            refusal = failure(type(error).__name__, error.message, isinstance(error, tensorflow.errors.InternalError))
+            self._add(use, inputs, before, (), failure=refusal)
+            raise
+        if why := definitions.obstacle(use.op, outputs):
+            self.ledger.gap(use.place, use.op, why)
+        else:
+            self._add(use, inputs, before, outputs)
+        return outputs
+
+    def differentiate(self, use: Use, inputs: Sequence[Any], by: Sequence[int]) -> None:
+        """Records the gradient of the op's first output at these inputs, for an upstream gradient of our own."""
+        found, label = definitions.definition(use.op), f"the gradient of {use.op}"
+        by = tuple(index for index in by if inputs[index].dtype.is_floating or inputs[index].dtype.is_complex)
+        if not by or not found or found.is_stateful or not self._recordable(use, label, inputs):
+            return
+        with self._unseen():
+            outputs = use.run(inputs)
+            if why := definitions.obstacle(use.op, outputs):
+                return self.ledger.gap(use.place, label, why)
+            count = next(definitions.sizes(found.output_arg, use.attributes)) or 1
+            upstream = [*map(_made_up, outputs[:count]), *map(tensorflow.zeros_like, outputs[count:])]
+            slopes = backprop._gradient_function(use.op, use.flat, len(inputs), inputs, outputs, upstream, (), "")
+            slopes = slopes if isinstance(slopes, list | tuple) else [slopes]
+            dense = [tensorflow.convert_to_tensor(slopes[index]) for index in by]
+        values = [self._read(tensor) for tensor in inputs]
+        self._add(use, inputs, values, dense, by=by, upstream=tuple(map(self._read, upstream[:count])))
+
+    def _recordable(self, use: Use, label: str, inputs: Sequence[Any]) -> bool:
+        if why := definitions.obstacle(use.op, inputs) or TOO_LARGE * _too_large(inputs):
+            self.ledger.gap(use.place, label, why)
+        return not why and self.ledger.admits(use.place, label)
+
+    def _add(self, use: Use, inputs: Sequence[Any], values: list[Any], outputs: Sequence[Any], **more: Any) -> None:
+        if None in values or _too_large([*inputs, *outputs]):
+            return self.ledger.gap(use.place, use.op, TOO_LARGE)
+        if not use.outputs and "failure" not in more:
+            values = [
+                structs.replace(value, after=getattr(self._value(use, tensor), "before", None))
+                if isinstance(value, Variable)
+                else value
+                for tensor, value in zip(inputs, values, strict=True)
+            ]
+        sizes, rest = list(definitions.sizes(definitions.definition(use.op).input_arg, use.attributes)), iter(values)
+        grouped = tuple(tuple(itertools.islice(rest, 1 if size is None else size)) for size in sizes)
+        lists = tuple(index for index, size in enumerate(sizes) if size is not None)
+        settings, results = definitions.settings(use.op, use.attributes), tuple(map(self._read, outputs))
+        more["default_types"] = {
+            name: dtype for name, dtype in definitions.types(use.op).items() if name not in settings
+        }
+        self.ledger.add(Call(use.place, use.caller, use.op, grouped, lists, settings, results, **more))
+
+    def _value(self, use: Use, tensor: Any) -> Array | Variable | None:
+        """None for a variable that is too large."""
+        if tensor.dtype != tensorflow.resource:
+            array: Array = self._read(tensor)
+            return array
+        if not Use("VarIsInitializedOp", {}, 1, use.place).run([tensor])[0]:
+            return Variable(None)
+        dtype = use.attributes.get("dtype") or use.attributes["T"]
+        (value,) = Use("ReadVariableOp", {"dtype": dtype}, 1, use.place).run([tensor])
+        return None if _too_large([value]) else Variable(self._read(value))
+
+    @contextlib.contextmanager
+    def _unseen(self) -> Iterator[None]:
+        self._thread.muted = True
+        try:
+            with stop_recording():
+                yield
+        finally:
+            self._thread.muted = False
+
+
+def _too_large(tensors: Sequence[Any]) -> bool:
+    return bool(sum(math.prod(tensor._shape_tuple()) * tensor.dtype.size for tensor in tensors) > CALL_BYTES)
+
+
+def _made_up(output: Any) -> Any:
+    """Distinct values show a gradient that sends one to the wrong place, which ones would not."""
+    values = numpy.random.default_rng(0).integers(4, 17, output._shape_tuple()) / 8
+    return tensorflow.constant(numpy.asarray(values).astype(output.dtype.as_numpy_dtype), output.dtype)
