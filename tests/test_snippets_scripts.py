@@ -88,6 +88,7 @@ def test_the_first_call_that_differs_is_named_with_its_line(script):
     assert "made as SegmentSum(float32[2] [2.0, 4.0], int32[2] [0, 0])" in done.output
     assert "1 later call of it too, at mine.py:7" in done.output
     assert "see the known finding java-ops-sorted-segments" in done.output
+    assert done.run["findings"][0]["verified"] and "reproduce: " in done.output
     assert "it fails at mine.py:8 with ValueError: mine" in done.output
 
 

@@ -64,4 +64,6 @@ class Comparison:
         targets = copy.copy(self._targets)
         targets.live = list(on)
         stages, ids = Stages(targets, [], Patience(False)), {live.target.id for live in on}
+        assert self._session._stages is not None
+        stages.examples = self._session._stages.examples  # `finish` makes reproducers of them.
         return [r for _, results in stages.results(chunks(targets, stages)) for r in results if r.target in ids]
