@@ -1,0 +1,78 @@
+"""How many faults that are planted in tensorflow-java fail a run: planted.py MODULE --seed N [--count N]"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+
+from mutants import MODULES, RELEASE, Mutant, builds, sample
+from timing import TFPARITY
+
+from tfparity.engine.mapping import executed
+from tfparity.engine.options import Options
+from tfparity.engine.session import Session
+
+MOST_CASES = 40
+
+
+def reaching(mutants: Iterable[Mutant], suites: tuple[str, ...]) -> dict[Mutant, list[str]]:
+    """The cases that run each one's line. Only they can notice it, so only they are run."""
+    with Session(Options((RELEASE,), suites=suites)) as session:
+        lines, by_case = executed(session)
+    index = {line: number for number, line in enumerate(lines)}
+    found = {}
+    for mutant in mutants:
+        # A class is initialised once, for whichever case comes first, and serves all that use it afterwards.
+        shared = mutant.line.method.endswith("<clinit>")
+        own = {n for line, n in index.items() if line.file == mutant.line.file} if shared else {index[mutant.line]}
+        cases = [case for case, ran in by_case.items() if own & ran]
+        found[mutant] = _most_unlike(cases, by_case)
+    return found
+
+
+def _most_unlike(cases: list[str], by_case: dict[str, set[int]]) -> list[str]:
+    """A survivor on a line that all cases run would cost a whole run. Leaving cases out can only lower the count."""
+    chosen: list[str] = []
+    seen: set[int] = set()
+    while len(chosen) < min(len(cases), MOST_CASES):
+        chosen.append(max((case for case in cases if case not in chosen), key=lambda case: len(by_case[case] - seen)))
+        seen |= by_case[chosen[-1]]
+    return chosen
+
+
+def fails(build: str, cases: list[str], known: list[str]) -> bool:
+    suites = {f"--suite={case.partition('/')[0]}" for case in cases}
+    with tempfile.TemporaryDirectory() as out:
+        asked = [*suites, "-k", " or ".join(f"{case}/" for case in cases), "-x", "--no-reproducers", "--jobs=1", *known]
+        done = subprocess.run(
+            [*TFPARITY, "run", "--binding", build, "--out", out, *asked], capture_output=True, text=True
+        )
+    if done.returncode == 2:
+        sys.exit(done.stderr)
+    return bool(done.returncode)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("module", choices=MODULES)
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--suite", action="append", default=[])
+    parser.add_argument("--known", help="in place of the shipped findings")
+    asked = parser.parse_args()
+    known = ["--known", asked.known] if asked.known else []
+    cases = reaching(sample(asked.module, asked.seed, asked.count), tuple(asked.suite))
+    reached, caught = [mutant for mutant in cases if cases[mutant]], set()
+    for build, mutant in zip(builds([None, *reached]), [None, *reached], strict=True):
+        if mutant is None and fails(build, sorted({case for some in cases.values() for case in some}), known):
+            sys.exit("The run fails with no fault planted, so it can tell nothing.")
+        if mutant and fails(build, cases[mutant], known):
+            caught.add(mutant)
+    for mutant in cases:
+        print("caught  " if mutant in caught else "survived" if cases[mutant] else "not run ", mutant)
+    print(f"{asked.module}, seed {asked.seed}: {len(caught)} of {len(cases)} fail the run")
+
+
+if __name__ == "__main__":
+    main()
