@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
 
-from tfparity.program import Array, Failure, Lack, Opaque
+from tfparity.program import Failure, Lack, Seen
 from tfparity.verbs import Result
 
 NO_KERNEL = re.compile(
@@ -53,8 +53,8 @@ class BaseDriver(Protocol):
     placed: list[Placed] | None = None
     """While a program has to prove its device, the driver lists here the ops that it sees run."""
 
-    def read(self, value: Any) -> Array | Opaque | str:
-        """The content of an eager or host tensor, by the most reliable route; of a stranger, its class."""
+    def read(self, value: Any) -> Seen:
+        """The content of an eager or host tensor, by the most reliable route; a number or text; else its class."""
 
     def failure(self, error: Exception) -> Failure | None:
         """What the binding raised, or None when the error is ours or the bridge's."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy
 
-from tfparity.program import Argument, Array, Failure, Fields, Items, Opaque, Ref, Step
+from tfparity.program import Argument, Array, Failure, Fields, Items, Ref, Seen, Step
 from tfparity.target import Target
 from tfparity.worker.driver import BaseDriver, Refusal
 from tfparity.worker.interpreter import Interpreter
@@ -132,7 +132,7 @@ class RecordingInterpreter(Interpreter):
         finally:
             self._recorder.send(End(block))
 
-    def _reading(self, value: Any) -> Array | Opaque | str:
+    def _reading(self, value: Any) -> Seen:
         held = self._recorder.known(value)
         if held is None:
             return self._read(value)
@@ -140,7 +140,7 @@ class RecordingInterpreter(Interpreter):
         plan = self._recorder.planned(lambda: Plan(self._dialect.content(held, Array("float32", ())), "query"))
         touched = len(self._recorder.touched)
         with self._recorder.set_aside():
-            seen: Array | Opaque | str = self._recorder.record(plan or Plan(()), lambda: self._read(value)).value
+            seen: Seen = self._recorder.record(plan or Plan(()), lambda: self._read(value)).value
         self._recorder.touched[touched:] = [held]
         if type(seen) is Array:
             self._readings[id(seen)] = seen, held

@@ -8,9 +8,10 @@ from typing import Any
 import jpype
 from msgspec import structs
 
+from tfparity.bindings.java.driver import values
 from tfparity.bindings.java.driver.jvm import dtype_name, is_a, java, tensor_type
 from tfparity.bindings.java.driver.releases import release
-from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Opaque
+from tfparity.program import HANDLES, OPERATION, SYMBOLIC, Array, Failure, Seen
 from tfparity.target import DEVICES, PROBES, Target
 from tfparity.worker.driver import BaseDriver, Foreign, failure
 from tfparity.worker.seam import raw
@@ -116,12 +117,12 @@ class Driver(BaseDriver):
         builder = java(f"{self.release.protos}.ConfigProto").newBuilder()
         return builder.putDeviceCount("CPU", jpype.JInt(2)) if self.device == "cpu1" else builder
 
-    def read(self, value: Foreign) -> Array | Opaque | str:
+    def read(self, value: Foreign) -> Seen:
         if is_a(value, "org.tensorflow.Tensor"):
             return _content(raw(value))
         if not is_a(value, "org.tensorflow.Operand"):
             operation = is_a(value, "org.tensorflow.op.Op") or is_a(value, "org.tensorflow.Operation")
-            return OPERATION if operation else type(raw(value)).__name__
+            return OPERATION if operation else values.plain(raw(value))
         if is_a(raw(value).op(), "org.tensorflow.GraphOperation"):
             return SYMBOLIC
         dtype = dtype_name(raw(value).asOutput())

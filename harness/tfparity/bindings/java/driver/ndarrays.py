@@ -20,6 +20,8 @@ _ELEMENTS = {
     "float64": ("float64", "float64", "Double"),
     "int32": ("int32", "int32", "Int"),
     "int64": ("int64", "int64", "Long"),
+    "int8": ("uint8", "int8", "Byte"),
+    "int16": ("uint16", "int16", "Short"),
     "uint8": ("uint8", "int8", "Byte"),
     "uint16": ("uint16", "int16", "Short"),
     "bool": ("bool", "bool", "Boolean"),

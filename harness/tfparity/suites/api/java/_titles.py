@@ -17,6 +17,8 @@ TITLES = {
     "metrics-mean-count": "Unweighted mean metrics are wrong when a dimension is unknown",
     "metrics-sample-weights": "Mean and Sum mishandle one weight a sample on values of rank 3",
     "metrics-top-k-unknown-classes": "Precision and Recall mishandle a topK when the number of classes is unknown",
+    "ndarray-fallback-buffers": "The boolean buffers for a JVM without Unsafe skip their checks",
+    "ndarray-raw-copy-to-nio": "A copy from a tensor or array into a java.nio buffer lands in the wrong place",
     "optimizers-coupled-variables": "An optimizer updates a variable before another's gradient has read it",
     "optimizers-stopped-variable": "Optimizer.minimize mishandles a variable that is behind stopGradient",
     "optimizers-unused-variable": "Optimizer.minimize mishandles a variable that the loss does not use",

@@ -1,0 +1,1 @@
+"""The ndarray library, which holds every tensor's elements, against NumPy."""
