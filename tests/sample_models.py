@@ -114,3 +114,35 @@ module.held = [traced["ragged"], traced["sparse"]]
 tf.saved_model.save(module, "composite", traced)
 
 save("pictures", Scorer(), "decode", "logarithm")
+
+odd = {
+    "texts": tf.TensorSpec([None, None], tf.string, name="int-s"),
+    "flag": tf.TensorSpec([], tf.bool, name="IntS"),
+    "pixels": tf.TensorSpec([None, None, 8], tf.uint8, name="a/b"),
+    "ids": tf.TensorSpec(None, tf.int64, name="a_b_"),
+}
+
+
+def several(texts, flag, pixels, ids):
+    return {
+        'say "*/ \\u000a\n': texts + "], é\n",
+        "2": tf.logical_not(flag),
+        "größe": pixels,
+        "class": ids * 2**40,
+        "long": tf.range(5000.0) / 7,
+    }
+
+
+module.count = tf.Variable(0.0, dtype=tf.float64)
+module.functions = {
+    "it's odd/1": tf.function(several, input_signature=list(odd.values()), autograph=False),
+    "count": tf.function(lambda: {"y": module.count.assign_add(0.1)}, input_signature=[]),
+    "bytes": tf.function(lambda x: {"y": tf.io.encode_base64(x)}, input_signature=[tf.TensorSpec([2], tf.string)]),
+}
+tf.saved_model.save(module, "odd", dict(module.functions))
+
+# Old enough for every release's core.
+with tf.compat.v1.Session(graph=tf.Graph()) as session:
+    fed = tf.compat.v1.placeholder(tf.float32, [None, 2])
+    outputs = {"y": fed * 3, "text": tf.constant(["a", "b"]), "raw": tf.constant([b"\xff\0"])}
+    tf.compat.v1.saved_model.simple_save(session, "old", {"x": fed}, outputs)

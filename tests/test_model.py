@@ -20,7 +20,9 @@ from tfparity.judge.verdict import judge
 from tfparity.program import Outcome
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
-from tfparity.usermodel import plans, supplied
+from tfparity.reproduce import toolchain
+from tfparity.target import Target
+from tfparity.usermodel import outline, plans, serving, supplied
 from tfparity.usermodel.invented import STYLES, invent
 from tfparity.usermodel.request import Request, saved_model
 
@@ -34,6 +36,12 @@ def models(tmp_path_factory):
     python = install(parse_spec("python"), "cpu").interpreter
     subprocess.run([python, Path(__file__).with_name("sample_models.py")], cwd=folder, check=True, capture_output=True)
     return folder
+
+
+@pytest.fixture
+def tfparity(tfparity):
+    """Serving programs take as long again, so only their own tests have them written."""
+    return lambda *arguments, program=False: tfparity(*arguments, *["--no-program"] * (not program))
 
 
 def test_every_signature_agrees_and_an_old_core_is_told_what_it_lacks(tfparity, models, tmp_path):
@@ -320,3 +328,41 @@ def test_made_up_inputs_fit_their_signature(dtype, shape, made):
     signature = Signature(("serve",), "any", {"x": Port("x:0", dtype, shape)}, {})
     array = invent(signature, 3, STYLES[0], ["red"])["x"]
     assert (array.dtype, to_numpy(array).shape) == (dtype, made)
+
+
+@pytest.mark.parametrize("binding", ["java", "dotnet"])
+def test_a_serving_program_takes_odd_names_strings_files_and_state(tfparity, models, tmp_path, request, binding):
+    spec = request.getfixturevalue("dotnet_spec") if binding == "dotnet" else binding
+    np.savez(tmp_path / "mine.npz", x=np.array([b"\xff\x01", b""]))
+    done = tfparity("model", models / "odd", "--binding", spec, "--inputs", "mine.npz", "--batch", 2, program=True)
+    assert done.status == 0 and "and prints Python's answers" in done.output, done.output
+
+    # As its reader would: the stored file, with no arguments, from another folder.
+    (file,) = done.out.glob("serving/*/Serve.*")
+    target = Target(install(parse_spec(spec), "cpu"), "cpu")
+    (built,) = toolchain.build(target.install, [toolchain.Source(file.name, file.read_text())], tmp_path)
+    printed = toolchain.run(target, built).stdout
+    assert printed.startswith("y [2] = [_wE, ]\ny [] = [0.1]\n") and "naïve], é\n" in printed
+
+
+def test_a_serving_program_is_written_in_an_old_releases_api(tfparity, models):
+    done = tfparity("model", models / "old", "--binding", "java@0.3.1", "--batch", 1, program=True)
+    assert "Serve.java was compiled and run on java@0.3.1/cpu, and prints Python's answers" in done.output
+    assert "forEach(Tensor::close)" in (done.out / "serving/java-0.3.1/Serve.java").read_text()
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected", "agrees"),
+    [
+        ("[1.0, 2.5E-7, NaN]", np.float32([1, 2.5e-7, np.nan]), True),
+        ("[1.0, 2.0]", np.float32([2, 1]), False),
+        ("[1.0]", np.float32([1, 2]), False),
+        ("[1.0, 2.0, 3. ...", np.float32([1, 2, 3.5, 4]), True),
+        ("[1.0, 2.5, 3. ...", np.float32([1, 2, 3.5, 4]), False),
+        ("[-1, 7]", np.uint8([255, 7]), True),
+        ("[True, False]", np.array([True, True]), False),
+        ("[a, b]", np.array(["a", "c"]), False),
+    ],
+)
+def test_what_a_serving_program_prints_is_held_to_pythons_answer(printed, expected, agrees):
+    assert serving._agrees(printed, outline.Tensor("y", "y", SCORE.inputs["x"]), to_array(expected), None) == agrees

@@ -41,11 +41,14 @@ def command(
         list[Path] | None,
         typer.Option(metavar="PATH", help="A library of ops that the model needs, or a folder of them. Repeatable."),
     ] = None,
+    no_program: Annotated[
+        bool, typer.Option("--no-program", help="Do not write and verify a serving program.")
+    ] = False,
     reference: o.Reference = REFERENCE.name,
     out: o.Out = DEFAULT_OUT,
     docker: o.Docker = False,
 ) -> None:
-    """Check that a SavedModel gives the same answers in each binding as in Python.
+    """Check that a SavedModel gives the same answers in each binding as in Python, and write a program that serves it.
 
     A model is a program: check one that you do not trust only with --docker.
     """
@@ -59,6 +62,7 @@ def command(
         tolerance,
         calls,
         tuple(library.resolve() for library in op_library or ()),
+        program=not no_program,
     )
     options = Options(
         bindings=tuple(binding or ()),

@@ -1,22 +1,23 @@
 """One check of a user's model, from the request to a finished result folder."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import json, structs
 
-from tfparity.bindings import OTHERS, REFERENCE
+from tfparity.bindings import BINDINGS, OTHERS, REFERENCE
 from tfparity.cases import Case
 from tfparity.cases.models import Signature
-from tfparity.engine.comparison import Comparison, Options
+from tfparity.engine.comparison import Comparison, LiveTarget, Options
 from tfparity.errors import UsageError
 from tfparity.execution.host import SHARED_PATHS
 from tfparity.provision.specs import parse_spec
 from tfparity.results.records import NotRun, Result, Run
 from tfparity.results.tally import Tally
 from tfparity.terminal.summary import summary_lines
-from tfparity.usermodel import costs, libraries, supplied
+from tfparity.usermodel import costs, libraries, serving, supplied
 from tfparity.usermodel.explaining import explained, unfinished
 from tfparity.usermodel.invented import STYLES, shapes
 from tfparity.usermodel.loading import lanes, load
@@ -42,13 +43,13 @@ def check(request: Request, options: Options) -> Run:
             dict.fromkeys([request.model, request.against or request.model, *request.op_libraries, Path(scratch)])
         )
         comparison.open()
-        results, run = _run(comparison, request, given, Path(scratch), len(options.devices) > 1)
+        results, run = _run(comparison, request, given, Path(scratch), options)
     print("\n".join(summary_lines(run, options, Tally(results).harness_errors)))
     return run
 
 
 def _run(
-    comparison: Comparison, request: Request, given: Inputs | None, scratch: Path, across_devices: bool
+    comparison: Comparison, request: Request, given: Inputs | None, scratch: Path, options: Options
 ) -> tuple[list[Result], Run]:
     model = selected(comparison.ask, request)
     signatures = {_name(signature, model.signatures): signature for signature in model.signatures}
@@ -65,10 +66,10 @@ def _run(
     for name, signature in signatures.items():
         if ready := [live for live in started if loads.on_both_sides(live, signature.tags)]:
             plans[name] = plan(signature, request, model.words, fed.get(name), lanes(ready))
-            judged = comparison.judged(_case(name, plans[name], request, across_devices), ready)
+            judged = comparison.judged(_case(name, plans[name], request, len(options.devices) > 1), ready)
             groups[f"signature {name}"] = explained(judged, plans[name], request, comparison, ready, scratch)
-    serving = [live for live in started if any(loads.on_both_sides(live, tags) for tags in tag_sets)]
-    measured = list(costs.measure(request, list(plans.values()), lanes(serving), loads))
+    loaded = [live for live in started if any(loads.on_both_sides(live, tags) for tags in tag_sets)]
+    measured = list(costs.measure(request, list(plans.values()), lanes(loaded), loads))
 
     uncompared, notes = unfinished(groups)
     notes += [f"{name} takes other inputs, so it got made-up ones" for name in plans if fed and name not in fed]
@@ -77,7 +78,40 @@ def _run(
     differs = any(result.fails for result in results)
     not_run = [structs.replace(entry, fails=not differs) for entry in (*not_run, *uncompared)]
     files = {COSTS: json.format(json.encode(measured))}
-    return results, comparison.finish(results, not_run, [*notes, *map(str, measured)], files)
+    notes += map(str, measured)
+    for written in _programs(request, loaded, plans, groups, options.out) if request.program else ():
+        notes.append(written.note)
+        files |= written.files
+    return results, comparison.finish(results, not_run, notes, files)
+
+
+def _programs(
+    request: Request,
+    loaded: Sequence[LiveTarget],
+    plans: Mapping[str, Plan],
+    groups: Mapping[str, Sequence[Result]],
+    out: Path,
+) -> list[serving.Written]:
+    """One for each install, on its first device, with the signatures that did not fail there."""
+    firsts = reversed({live.target.install.spec: live for live in reversed(loaded)}.values())
+    chosen = [live for live in firsts if BINDINGS[live.target.binding].has("serving")]
+    names = [f"{live.target.binding}-{live.target.install.version}" for live in chosen]
+
+    def written(index: int) -> serving.Written:
+        live, earlier = chosen[index], names[:index].count(names[index])
+        own = {name: [r for r in groups[f"signature {name}"] if r.target == live.target.id] for name in plans}
+        able = {name: plans[name] if _works(plans[name], results) else None for name, results in own.items()}
+        return serving.write(request, live, able, out, f"serving/{names[index]}" + f"-{earlier + 1}" * bool(earlier))
+
+    # Each loads the model once more, and programs on a card would take its memory from each other.
+    with ThreadPoolExecutor(2 if all(live.target.device == "cpu" for live in chosen) else 1) as pool:
+        return list(pool.map(written, range(len(chosen))))
+
+
+def _works(planned: Plan, results: Sequence[Result]) -> bool:
+    """An agreement that proves too little has become `unsupported`, but it shows that the call can be made."""
+    ran = bool(results and results[0].observed)
+    return ran and not planned.refused and not any(result.fails for result in results)
 
 
 def _fed(signatures: dict[str, Signature], request: Request, given: Inputs | None) -> dict[str, Inputs]:

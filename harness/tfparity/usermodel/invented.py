@@ -1,6 +1,7 @@
 """Makes inputs up from a signature. They are the same in every run."""
 
 import math
+import re
 import zlib
 from collections.abc import Sequence
 
@@ -14,6 +15,8 @@ from tfparity.usermodel.composites import layout
 from tfparity.usermodel.supplied import STRING_BYTES, Inputs, require_within_limit
 
 _WORDS = ("the", "quick", "brown", "fox", "naïve")
+# Were these refused, the token ids beside them would be made as dull.
+_FLAGS = re.compile("mask|type_id|segment_id", re.IGNORECASE)
 
 
 class Style(Struct, frozen=True):
@@ -85,7 +88,7 @@ def _array(name: str, dtype: str, shape: tuple[int, ...], style: Style, words: S
     if numpy_dtype(dtype).kind not in "iu":
         return to_array(random.random(shape, np.float32), dtype)
     # Bytes are pixels, where the model takes them. The largest id comes first, so one batch tells whether it is taken.
-    limit = 256 if dtype == "uint8" and style is STYLES[0] else 2 if "mask" in name.lower() else style.ids
+    limit = 256 if dtype == "uint8" and style is STYLES[0] else 2 if _FLAGS.search(name) else style.ids
     ids = random.integers(0, limit, shape, numpy_dtype(dtype))
     ids.flat[:1] = limit - 1
     return to_array(ids, dtype)

@@ -30,6 +30,7 @@ class Sample(Struct, frozen=True):
     refusal: str
     noise: float = 0.0
     """The largest `closeness.noise` of its outputs."""
+    outputs: dict[str, Array] = {}
 
 
 class Plan(Struct, frozen=True):
@@ -91,7 +92,7 @@ def sample_of(inputs: Inputs, request: Request, called: Callable[[Inputs], Outco
     rooms = {name: tolerance(array, inputs, request.tolerance, noises.get(name, 0)) for name, array in arrays.items()}
     blanks = {name: what for name, array in arrays.items() if (what := blank(array))}
     tolerances = {name: room for name, room in rooms.items() if room}
-    return Sample(tolerances, blanks, trouble(outcome), max(noises.values(), default=0))
+    return Sample(tolerances, blanks, trouble(outcome), max(noises.values(), default=0), arrays)
 
 
 def variants(plan: Plan, request: Request, across_devices: bool) -> Iterator[Variant]:

@@ -37,6 +37,8 @@ class Request(Struct, frozen=True):
     op_libraries: tuple[Path, ...] = ()
     """Files, or folders to look in, as the user gave them."""
     libraries: Libraries = Libraries()
+    program: bool = True
+    """Whether to write the serving programs."""
 
     def __post_init__(self) -> None:
         if self.tolerance is not None and not 0 <= self.tolerance <= 1:
