@@ -283,10 +283,25 @@ class ApiKeras(Protocol[D, Operand, Thing]):
     def invoke(
         self, d: D, subject: Thing | None, path: list[str], arguments: list[Any], keywords: dict[str, Any] | None = None
     ) -> object:
-        """Calls TensorFlow or Keras 2. Without a subject, the path starts at `tf` or `keras`, or is `subscript`."""
+        """Calls Keras or TensorFlow, or reads a property. Without a subject, the path starts at `tf` or `keras`; on
+        .NET also at a class, whose name alone makes one; on Python it may be `subscript` or `tuple`."""
 
     def metric_ops(self, d: D, metric: Thing, inputs: list[Operand]) -> list[Operand]:
         """Gives a metric's update, result and reset in a graph."""
+
+
+class Layers(Protocol[D, Operand, Thing]):
+    def set_weights(self, d: D, layer: Thing, pool: Array) -> None:
+        """Fills the weights of a Keras layer or model, the trainable ones first, with the numbers of the pool."""
+
+    def weights(self, d: D, layer: Thing) -> Operand | None:
+        """Gives all its weights as one vector, or None if it has none."""
+
+    def gradients(
+        self, d: D, layer: Thing | None, body: Outputs[Operand], inputs: list[Operand], pool: Array
+    ) -> list[Operand | None]:
+        """Differentiates the body's first result, weighted by the pool, for the inputs and the trainable weights.
+        A missing gradient is an error here, since it keeps a model from being trained."""
 
 
 class Catalogue(Protocol[D]):
@@ -317,6 +332,7 @@ class Verbs(Struct, Generic[D, Operand, Host, Graph, Session, Variable, Thing], 
     functions: Functions[D, Operand, Thing] | None = None
     gradients: Gradients[D, Operand] | None = None
     graphs: Graphs[D, Operand, Graph] | None = None
+    layers: Layers[D, Operand, Thing] | None = None
     lifetime: Lifetime[D, Operand, Host, Graph, Session, Thing] | None = None
     literals: Literals[D, Operand, Host] | None = None
     memory: Memory[D, Thing] | None = None

@@ -9,7 +9,7 @@ from tfparity.errors import UsageError
 from tfparity.target import DEVICES
 
 DEFAULT_OUT = Path("tfparity-out")
-SUITES = ("seeds", "tensors", "ops", "api", "gradients", "lifetime", "models")
+SUITES = ("seeds", "tensors", "ops", "api", "gradients", "lifetime", "models", "keras")
 MAX_JOBS = 256
 
 HELP = {

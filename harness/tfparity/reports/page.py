@@ -24,6 +24,7 @@ SUITES = {
     "gradients": "the gradient of every differentiable op",
     "lifetime": "memory freed too early, twice or never",
     "models": "saving, loading and training small models",
+    "keras": "the layers, losses, metrics, optimizers and models of Keras",
 }
 
 _ROWS_PER_BLOCK = 2000

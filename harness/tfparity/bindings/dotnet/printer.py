@@ -5,7 +5,7 @@ from collections.abc import Set
 from typing import final
 from xml.sax.saxutils import escape
 
-from tfparity.bindings.dotnet.sdk import redist
+from tfparity.bindings.dotnet.sdk import keras, redist
 from tfparity.bindings.dotnet.setup import OURS
 from tfparity.locations import project
 from tfparity.reproduce.printing.printer import Printer
@@ -23,10 +23,11 @@ _PROJECT = """\
   </PropertyGroup>
   <ItemGroup>
     <PackageReference Include="TensorFlow.NET" Version="{version}" />
-    <PackageReference Include="{package}" Version="{core}" />
+    <PackageReference Include="{package}" Version="{core}" />{more}
   </ItemGroup>
 </Project>
 """
+_KERAS = '\n    <PackageReference Include="TensorFlow.Keras" Version="{}" />'
 
 
 @final
@@ -36,9 +37,10 @@ class Language(Printer):
     indent = "    "
     comment = "//"
     scopes = ("callback", "repeat", "scope")
-    taken = frozenset({"tf"})
+    taken = frozenset({"tf", "keras"})
     _classes: Set[str] = frozenset()
     """Those of the `dotnet` project that the driver called. They become part of the program."""
+    _uses_keras = False
 
     def whole(self, comments: list[str], body: list[str]) -> list[str]:
         for name in sorted(self._classes):
@@ -58,9 +60,11 @@ class Language(Printer):
     def project(self) -> dict[str, str]:
         version = self.target.install.version
         package, core = redist(version, self.target.device == "gpu")
-        return {"Repro.csproj": _PROJECT.format(version=escape(version), package=package, core=core)}
+        more = _KERAS.format(keras(version) or "*") if self._uses_keras else ""
+        return {"Repro.csproj": _PROJECT.format(version=escape(version), package=package, core=core, more=more)}
 
     def imported(self, name: Name) -> str:
+        self._uses_keras |= "Tensorflow.Keras" in name.home
         if name.home == OURS:
             self._classes = {*self._classes, name.text}
             return name.text

@@ -50,9 +50,16 @@ def redist(version: str, gpu: bool) -> tuple[str, str]:
     return "SciSharp.TensorFlow.Redist", next(older, BINDING.releases[BINDING.nearest(version)])
 
 
+def keras(version: str) -> str:
+    """The version of `TensorFlow.Keras` for this release, as 0.15.0 for 0.150.0. None goes with those before 0.100."""
+    major, minor, patch = (*numbers(version), 0, 0)[:3]
+    return f"{major}.{minor // 10}.{patch}" if minor >= 100 else ""
+
+
 def publish_release(version: str, gpu: bool, folder: Path) -> Path:
     package, core = redist(version, gpu)
     properties = {"TensorFlowNetVersion": version, "RedistPackage": package, "RedistVersion": core}
+    properties["KerasVersion"] = keras(version)
     _require_source(version, folder)
     try:
         return _publish(f"fetching TensorFlow.NET {version} with NuGet", folder, NUGET_CURE, properties)

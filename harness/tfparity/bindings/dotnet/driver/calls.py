@@ -67,7 +67,7 @@ def perform(owner: Foreign, name: str, call: Call) -> Foreign:
     method, parameters = owner if name == CONSTRUCTOR else named(owner, name), call.overload.parameters
     if call.type_arguments:
         method = method[tuple(class_of(kind) for kind in call.type_arguments)]
-    elif len(overloads(owner, name)) > 1 and name != CONSTRUCTOR:
+    elif len(overloads(owner, name)) > 1 and parameters and name != CONSTRUCTOR:
         method = method.Overloads[tuple(parameter.kind.type for parameter in parameters)]
     leading: list[object] = []
     keywords: dict[str, object] = {}

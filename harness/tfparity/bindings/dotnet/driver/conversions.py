@@ -86,8 +86,8 @@ def conversion(value: Any, wanted: Kind) -> Conversion | None:
 def class_of(kind: Kind) -> Foreign:
     if kind.type.IsArray:
         return cls("System.Array")[class_of(kind.parts[0])]
-    if kind.form == "tuple":
-        return cls("System.ValueTuple")[tuple(map(class_of, kind.parts))]
+    if kind.parts:
+        return cls(kind.name.partition("`")[0])[tuple(map(class_of, kind.parts))]
     return cls(kind.name)
 
 

@@ -1,5 +1,6 @@
 """Owns the process's TensorFlow.NET, and puts back the global state that a failed call leaves behind."""
 
+import contextlib
 import functools
 import gc
 from typing import Any
@@ -26,6 +27,8 @@ class Driver(BaseDriver):
         self.tf = expose(bare("Tensorflow.Binding").tf, "tf")
         self.differentiating = False
         self._traced = PROBES in target.install.environment
+        self.opened = contextlib.ExitStack()
+        """Closed when the program ends."""
         self._programs = 0
         self._resident = 0
         if self.pinned:
@@ -80,6 +83,7 @@ class Driver(BaseDriver):
         graph = tf.peak_default_graph()
         if depth or (graph is not None and graph._nodes_by_name.Count):
             tf.reset_default_graph()
+        self.opened.close()
         self._keep_memory_flat()
         return depth >= 0 and self.eager()
 

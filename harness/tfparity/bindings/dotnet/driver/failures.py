@@ -31,10 +31,12 @@ def describe(error: Exception, status: Foreign, traced: bool) -> Failure | None:
     if not isinstance(error, bare("System.Exception")):
         return None
     thrown: Any = error
-    # Gradient functions are called by reflection.
+    trace = thrown.StackTrace or ""
+    # Gradient functions, and Keras's reader of JSON, are called by reflection.
     while isinstance(thrown, bare("System.Reflection.TargetInvocationException")):
         thrown = thrown.InnerException
-    frames = tuple((in_source(method), int(line or 0)) for method, line in _FRAME.findall(thrown.StackTrace or ""))
+        trace = thrown.StackTrace if _FRAME.search(thrown.StackTrace or "") else trace
+    frames = tuple((in_source(method), int(line or 0)) for method, line in _FRAME.findall(trace))
     if not frames:
         return None
     name, message = type(thrown).__name__, str(thrown.Message)

@@ -53,7 +53,7 @@ def _in_graph(
     found = calls.invoke(d.tf, "gradients", [listed(body(*inputs)), inputs], named)
     gradients: list[Foreign | None] = []
     for index in range(len(inputs)):
-        gradient = _dense(found[index])
+        gradient = dense(found[index])
         # A session returns one result for a tensor that is fetched twice, which is no fault of the gradient.
         repeated = gradient is not None and any(variables.same(d, gradient, g) for g in gradients if g is not None)
         gradients.append(d.tf.identity(gradient) if repeated else gradient)
@@ -75,7 +75,7 @@ def _by_tape(
         total = None
         for index, output in enumerate(outputs):
             named = {} if upstream is None else {"output_gradients": [upstream[index]]}
-            part = _dense(calls.invoke(tape, "gradient", [output, x], named))
+            part = dense(calls.invoke(tape, "gradient", [output, x], named))
             if part is not None:
                 total = part if total is None else cls("Tensorflow.gen_math_ops").add_v2(total, part)
         found.append(total)
@@ -84,7 +84,7 @@ def _by_tape(
     return found
 
 
-def _dense(gradient: Foreign | None) -> Foreign | None:
+def dense(gradient: Foreign | None) -> Foreign | None:
     if gradient is not None and is_a(raw(gradient).Tag, SLICES):
         return cls(SLICES)._indexed_slices_to_tensor(gradient.Tag)
     return gradient

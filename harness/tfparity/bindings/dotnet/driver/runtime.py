@@ -65,7 +65,7 @@ def load(assembly: str) -> None:
 def bare(name: str) -> Any:
     """A class by its full name, outside the recording: for inspection, and for values that print as literals."""
     namespace, _, simple = name.rpartition(".")
-    return getattr(importlib.import_module(namespace), simple)
+    return functools.reduce(getattr, simple.split("+"), importlib.import_module(namespace))
 
 
 @functools.cache

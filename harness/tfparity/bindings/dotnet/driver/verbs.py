@@ -3,7 +3,7 @@
 # fmt: off
 from tfparity.bindings.dotnet.driver import (  # noqa: I001
     devices, tensors, literals, ops, graphs, sessions, variables, control, gradients, functions, traced, memory,
-    lifetime, routes, models, models_saving, api,
+    lifetime, routes, models, models_saving, api, api_keras, layers,
 )
 from tfparity.bindings.dotnet.driver.driver import Driver
 from tfparity.verbs import Verbs
@@ -13,4 +13,5 @@ VERBS: Verbs[Driver, Foreign, Foreign, Foreign, Foreign, Foreign, Foreign] = Ver
     devices=devices, tensors=tensors, literals=literals, ops=ops, graphs=graphs, sessions=sessions,
     variables=variables, control=control, gradients=gradients, functions=functions, traced=traced, memory=memory,
     lifetime=lifetime, routes=routes, models=models, models_saving=models_saving, api=api,
+    api_keras=api_keras, layers=layers,
 )

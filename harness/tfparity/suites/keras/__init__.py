@@ -1,0 +1,1 @@
+"""The Keras of TensorFlow.NET, beside Python's Keras 2."""
