@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import subprocess
 import sys
 
@@ -17,6 +18,7 @@ from tfparity.judge.verdict import judge
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
 from tfparity.suites.api._calls import JAVA, Entry, emit
+from tfparity.suites.api.java.constructors import CLASSES
 from tfparity.target import Target
 
 # Run in a process of its own, because a JVM cannot be stopped.
@@ -90,9 +92,27 @@ def test_variants_have_names_of_their_own(cases):
         assert len(set(names)) == len(names), case.name
 
 
+def test_every_framework_class_with_a_choice_of_constructors_has_them_tried(cases):
+    single = {"Constant", "Glorot", "He", "LeCun", "NonNeg", "Ones", "Zeros", "Reduction", "Optimizer"}
+    mirrored = {
+        name.removeprefix("framework.")
+        for name in cases
+        if re.fullmatch(r"framework\.(constraints|initializers|losses|metrics|optimizers|regularizers)\.[A-Z]\w+", name)
+    }
+    assert {name for name in mirrored if name.partition(".")[2] not in single} <= set(CLASSES)
+
+
+def test_no_script_names_a_method_that_the_newest_release_lacks(run, cases):
+    scripts = (v for case in cases.values() for v in case.variants(None) if "api_keras" not in str(v.program))
+    outcomes = (run("java@1.1.0", v.program) for v in scripts if not v.program.fresh)
+    assert {outcome.detail for outcome in outcomes if outcome.status != "ran"} == set()
+
+
 def test_each_case_reaches_both_languages(run, cases):
     for case in cases.values():
         variant = next(iter(case.variants(None)))
+        if variant.program.fresh:
+            continue
         reference = run("python", variant.program)
         status = "unsupported" if "java only" in reference.detail else "ran"  # It mirrors nothing in Python.
         assert (reference.status, reference.failure) == (status, None), case.name
@@ -116,6 +136,10 @@ def test_each_case_reaches_both_languages(run, cases):
         ("fops.math.tensordot/matrices/axes=[-1,0]/eager", "unsupported", "differs"),
         ("fops.math.tensordot/matrices/axes=[1,0]/eager", "unsupported", "match"),
         ("Ops.booleanMask/axis=1/mask-rank1/fed", "differs", "match"),
+        ("framework.optimizers.AdaDelta.new/name,rate", "violates", "violates"),
+        ("framework.optimizers.AdaDelta.new/rate", "match", "match"),
+        ("ndarray.DataBuffer.copyTo/Float/heap-nio/part", "violates", "violates"),
+        ("ndarray.DataBuffer.copyTo/Float/nio-heap/part", "match", "match"),
     ],
 )
 def test_faults_show_only_on_the_releases_that_have_them(run, cases, path, on_0_3_1, on_1_1_0):
@@ -148,7 +172,9 @@ def test_a_release_without_the_framework_runs_the_rest(cases):
     jars = [path for path in whole.settings["classpath"] if "tensorflow-framework" not in path]
     with serving(structs.replace(whole, settings=whole.settings | {"classpath": jars, "framework": False})) as bare:
         for case in cases.values():
-            outcome = bare(next(iter(case.variants(None))).program)
+            if (program := next(iter(case.variants(None))).program).fresh:
+                continue
+            outcome = bare(program)
             if case.name.startswith(("framework.", "fops.")):
                 assert (outcome.status, outcome.detail) == (
                     "unsupported",

@@ -18,6 +18,8 @@ ONCE = ("eager",)
 
 # The framework takes hyperparameters and its epsilon as Java floats, so float64 results are only this close.
 SINGLE_PRECISION = Tolerance(1e-5, 1e-6)
+# For values as small as an epsilon, which the usual absolute tolerance would take for zero.
+RELATIVE = Tolerance(1e-4, 1e-30)
 
 
 class Check(Struct, frozen=True):
@@ -33,6 +35,8 @@ class Check(Struct, frozen=True):
     with less known than that. The last one given holds for the rest."""
     differentiated: bool = False
     """Compares the gradient for the last input, which is what training on the result would use."""
+    tolerance: Tolerance | None = None
+    deliberate: str = ""
 
 
 def subject(name: str, title: str, variants: Callable[[], Iterable[Variant]]) -> Case:
@@ -74,6 +78,7 @@ def _variant(check: Check, mode: str) -> Variant:
     t.cause = check.causes[: 1 if mode in STATIC else 2 if mode == "batched" else 3][-1]
     if any(array.dtype.name == "float64" for array in check.inputs):
         t.tolerance = SINGLE_PRECISION
+    t.tolerance, t.deliberate = check.tolerance or t.tolerance, check.deliberate
 
     def body(*operands: Value) -> Value:
         if check.differentiated:

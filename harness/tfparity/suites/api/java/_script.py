@@ -81,6 +81,17 @@ class Script:
         else:
             self.t.expect_refused(tried)
 
+    def equal(self, one: Any, same: Any, *others: Any) -> None:
+        """The contract of `equals`, both ways round."""
+        self.gives(one.equals(one), True, "equals itself")
+        self.gives(one.equals("text"), False, "equals a text")
+        for other, expected in ((same, True), *((other, False) for other in others)):
+            self.gives(one.equals(other), expected)
+            self.gives(other.equals(one), expected)
+
+    def hashed_alike(self, one: Any, same: Any) -> None:
+        self.gives(self.j.java.util.Objects.equals(one.hashCode(), same.hashCode()), True, "equal hash codes")
+
     def blame(self, cause: str) -> None:
         """Names code that other cases run too, so that its fault is one finding."""
         self.t.cause, self.t.title = cause, TITLES[cause]

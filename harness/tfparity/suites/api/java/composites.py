@@ -68,11 +68,11 @@ def _masks() -> Iterator[Check]:
         return Check(
             f"axis={axis}/mask-rank{len(shape)}" + ("" if fill is None else f"/all-{fill}"),
             lambda j, x, mask: j.tf.booleanMask(x, mask, *([j.op.core.BooleanMask.axis(axis)] if axis else [])),
-            # Python has no negative axis here; Java counts it from the end.
             lambda py, x, mask: py.tf.boolean_mask(x, mask, axis=axis % 3),
             [reals(2, 3, 4), bits(*shape) > 0 if fill is None else np.full(shape, fill)],
             modes,
             ["", "boolean-mask-unknown-dimensions"],
+            deliberate="booleanMask counts a negative axis from the end, where Python takes none" * (axis < 0),
         )
 
     for axis, shape in (
@@ -182,7 +182,11 @@ def _shapes(name: str) -> Iterator[Check]:
         def python(py: Any, x: Any) -> Any:
             return py.tf.cast(answer(py, x) if callable(answer) else py.subscript(py.tf.shape(x), answer), dtype)
 
-        return Check("/".join([*map(str, numbers), dtype]), java, python, [x], modes)
+        return Check("/".join([*map(str, numbers), dtype]), java, python, [x], modes, deliberate=note)
+
+    note = "Shapes.tail is the last dimension alone; it, head and size of one dimension give a vector of one" * (
+        name == "tail"
+    )
 
     for numbers, answer in _SHAPES[name]:
         yield check(numbers, answer, "int32", ANY_SHAPE)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from tfparity.cases import Case, Context
+from tfparity.cases.arrays import numpy_dtype
 from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import (
     ANY_SHAPE,
@@ -54,6 +55,14 @@ def _tensordot(call: _Mirror) -> Iterator[Check]:
     for axes in ([-1, 1], [[-2, -1], [0, 1]]):
         yield call("rank3", cubes, STATIC, negative, axes=axes)
     yield call("vectors", (reals(3), reals(3, draw=1)), STATIC, axes=1)
+    yield call("wide", (reals(2, 3), reals(3, 4, draw=1)), STATIC, axes=1)
+    yield call("rank3-by-matrix", (cubes[0], reals(4, 5)), ANY_SHAPE, shape, axes=[2, 0])
+    yield Check(
+        "two-axes-operands",
+        lambda j, a, b: j.fops.math.tensordot(a, b, np.array([2, 0], np.int32), np.array([1, 2], np.int32)),
+        lambda py, a, b: py.tf.tensordot(a, b, [[2, 0], [1, 2]]),
+        cubes,
+    )
     yield call("float64", doubled(*matrices), ONCE, axes=1)
     yield Check(
         "axes-operand",
@@ -75,6 +84,15 @@ def _matmul(call: _Mirror) -> Iterator[Check]:
         options: dict[str, Any] = {name: name == flag for name in flags}
         check = call("matrices", square, STATIC, ["matmul-adjoint" * flag.startswith("adjoint")], **options)
         yield structs.replace(check, name=f"matrices/{flag}")
+    yield call("matrices", square, STATIC, transpose_a=True, transpose_b=False)
+    yield call("float16", [matrix.astype(np.float16) for matrix in square], ONCE)
+    sparse: dict[str, Any] = dict.fromkeys(flags, False) | {"transpose_b": True, "a_is_sparse": True}
+    for first, second in (("bfloat16", "bfloat16"), ("float32", "bfloat16"), ("float64", "float64")):
+        pair = square[0].round().astype(numpy_dtype(first)), square[1].round().astype(numpy_dtype(second))
+        yield structs.replace(call("", pair, ONCE, **sparse), name=f"sparse/{first}-by-{second}")
+        if first != second:
+            yield call(f"{first}-by-{second}", pair, ONCE)
+    yield call("rank3", stack, STATIC, ["matmul-batches"], transpose_a=True, transpose_b=False)
     yield call("rank3", stack, STATIC, ["matmul-batches"])
     yield call("rank3", stack, STATIC, ["matmul-batches"], transpose_a=False, transpose_b=True)
 
@@ -83,6 +101,7 @@ def _l2_normalize(call: _Mirror) -> Iterator[Check]:
     for axis in ([0], [-1], [0, 2]):
         yield call("rank3", [reals(2, 3, 4)], ANY_SHAPE, axis=axis)
     yield call("zeros", [reals(2, 3) * 0], ONCE, axis=[1])
+    yield call("tiny", [reals(2, 3) * 1e-7], ONCE, axis=[1])
     yield call("float64", doubled(reals(2, 3)), ONCE, axis=[1])
 
 
@@ -100,6 +119,8 @@ def _confusion_matrix(call: _Mirror) -> Iterator[Check]:
     weights = classes(8, count=5, draw=2)
     yield call("vectors", pair, RANKED)
     yield call("column", (pair[0][:, None], pair[1]), STATIC)
+    yield call("column-predictions", (pair[0], pair[1][:, None]), STATIC)
+    yield call("negative-prediction", (pair[0], pair[1] - 1), STATIC)
     yield call("negative-label", (pair[0] - 1, pair[1]), STATIC)
     for count in (6, 2):
         yield Check(
@@ -137,7 +158,9 @@ def _softmax_entropy(call: _Mirror) -> Iterator[Check]:
         yield call("rank3", pair, STATIC, softmax_causes(3, axis), axis=axis)
     yield call("rank3", pair, STATIC, axis=2)
     yield call("float16", [array.astype(np.float16) for array in pair], STATIC, axis=-1)
+    yield call("bfloat16", [array.astype(numpy_dtype("bfloat16")) for array in pair], ONCE, axis=-1)
     yield call("float64", doubled(*pair), ONCE, axis=-1)
+    yield call("integer-labels", (pair[0].astype(np.int32), pair[1]), STATIC, axis=-1)
 
 
 def _sparse_softmax_entropy(call: _Mirror) -> Iterator[Check]:
@@ -145,6 +168,7 @@ def _sparse_softmax_entropy(call: _Mirror) -> Iterator[Check]:
         pair = (sparse_labels(*shape), reals(*shape))
         yield call(f"rank{len(shape)}", pair, STATIC if len(shape) == 1 else RANKED, sparse_softmax_causes(len(shape)))
     yield call("float16", (sparse_labels(3, 4), reals(3, 4).astype(np.float16)), STATIC)
+    yield call("float16-rank3", (sparse_labels(2, 3, 4), reals(2, 3, 4).astype(np.float16)), ONCE)
     yield call("int64-float64", (sparse_labels(3, 4).astype(np.int64), *doubled(reals(3, 4))), ONCE)
     yield call("mismatched", (sparse_labels(2, 4), reals(3, 4)), STATIC)
 
@@ -155,9 +179,12 @@ def _sets(call: _Mirror) -> Iterator[Check]:
         for shape, dtype in (((3, 4), "int32"), ((2, 2, 4), "int64")):
             pair = [classes(*shape, count=6, draw=draw).astype(dtype) + 1 for draw in (0, 1)]
             check = call(f"rank{len(shape)}", pair, RANKED, **options)
-            # Java returns the dense form, padded with zeros.
             dense = functools.partial(lambda sparse, py, a, b: py.tf.sparse.to_dense(sparse(py, a, b)), check.python)
-            yield structs.replace(check, python=dense)
+            yield structs.replace(
+                check,
+                python=dense,
+                deliberate="fops.sets gives a dense tensor padded with zeros, where tf.sets gives a sparse one",
+            )
 
 
 _FUNCTIONS = {

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tfparity.cases import Case, Context, Scenario, Variant
+from tfparity.cases import Bound, Case, Context, Scenario, Variant
 from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import STATIC, Check, mirrored, subject
 from tfparity.suites.api.java._sides import either
@@ -73,7 +73,13 @@ def _filled(name: str) -> Iterator[Check]:
 
 
 def _plain(name: str) -> Iterator[Variant]:
-    for first, second, dtype in ((-1.0, 3.0, "float32"), (0.0, 2.0, "float32"), (2.0, 5.0, "float64")):
+    for first, second, dtype in (
+        (-1.0, 3.0, "float32"),
+        (0.0, 2.0, "float32"),
+        (2.0, 5.0, "float64"),
+        (0.0, 1.0, "float32"),
+        (1.0, 2.0, "float32"),
+    ):
         centre, spread, reach = {
             "RandomNormal": (first, second, math.inf),
             "TruncatedNormal": (first, second * _TRUNCATED_SPREAD, 2 * second),
@@ -135,6 +141,7 @@ def _drawn(name: str, sides: tuple[Any, Any], judge: Judge, cause: str = "", mod
     for mode in modes:
         t = Scenario()
         t.cause = cause
+        t.deliberate = "A seed fixes an initializer's values, but nothing promises that they are Keras's"
         t.observe("values", t.compute(mode, functools.partial(either, t, *sides)), compare=False)
         t.derive("type", lambda values: None if values is None else f"{values.dtype}{list(values.shape)}", "values")
         judge(t)
@@ -145,12 +152,11 @@ def _spread(centre: float, spread: float, reach: float) -> Judge:
     """With 6,400 draws, the margins are over five standard errors wide."""
 
     def judge(t: Scenario) -> None:
-        _hold(t, "mean", np.mean, lambda mean: abs(mean - centre) < 0.07 * spread, f"near {centre:.4g}")
-        _hold(t, "deviation", np.std, lambda seen: abs(seen / spread - 1) < 0.05, f"near {spread:.4g}")
-        low, high = (0.97 * reach, 1.0001 * reach) if reach < math.inf else (3 * spread, reach)
-        for side, extreme, sign in (("lowest", np.min, -1), ("highest", np.max, 1)):
-            near = functools.partial(lambda sign, seen: low < sign * (seen - centre) <= high, sign)
-            _hold(t, side, extreme, near, f"between {centre + sign * low:.4g} and {centre + sign * high:.4g}")
+        near, far = (0.97 * reach, 1.0001 * reach) if reach < math.inf else (3 * spread, reach)
+        t.expect_within(Bound("mean", ("values",), centre - 0.07 * spread, centre + 0.07 * spread))
+        t.expect_within(Bound("deviation", ("values",), 0.95 * spread, 1.05 * spread))
+        t.expect_within(Bound("least", ("values",), centre - far, centre - near))
+        t.expect_within(Bound("greatest", ("values",), centre + near, centre + far))
 
     return judge
 

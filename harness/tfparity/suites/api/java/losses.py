@@ -1,6 +1,7 @@
 """The loss classes: each one's formula, then the weighting and reduction that they all share."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._checks import (
     ONCE,
     RANKED,
+    RELATIVE,
     STATIC,
     Check,
     label,
@@ -120,9 +122,25 @@ def _formula(name: str) -> Iterator[Check]:
     yield _check(name, "certain", {}, (inputs[0], one_hot(3, 4, draw=2)))
     if name != "CosineSimilarity":  # Keras's does not convert them.
         yield _check(name, "integer-labels", {}, (np.ceil(inputs[0]).astype(np.int64), inputs[1]))
+        yield _check(name, "float64-labels", {}, (inputs[0].astype(np.float64), inputs[1]))
+    yield from _tiny(name)
     for reduction in ("sum", "sum_over_batch_size"):
         yield _check(name, f"weighted/{reduction}", {"reduction": reduction}, (*inputs, chances(3)))
     yield from _particular(name)
+
+
+def _tiny(name: str) -> Iterator[Check]:
+    """Labels and predictions of the size of the epsilon that guards a division or a logarithm."""
+    labels, small = LOSSES[name].labels(3, 4), chances(3, 4) * 3e-7
+    pairs = {
+        "CosineSimilarity": (labels * 3e-7, small),
+        "KLDivergence": (small[::-1], small * 0.01),
+        "MeanAbsolutePercentageError": (small[::-1], small),
+        "MeanSquaredLogarithmicError": (labels, small),
+        "CategoricalCrossentropy": (labels, np.where(one_hot(3, 4) > 0, small, 0.4)),
+    }
+    if name in pairs or name in ("BinaryCrossentropy", "Poisson"):
+        yield structs.replace(_check(name, "tiny", {}, pairs.get(name, (labels, small))), tolerance=RELATIVE)
 
 
 def _attributed(name: str, options: dict[str, Any], rank: int, check: Check) -> Check:
@@ -141,6 +159,12 @@ def _attributed(name: str, options: dict[str, Any], rank: int, check: Check) -> 
 def _particular(name: str) -> Iterator[Check]:
     if name in ("Hinge", "SquaredHinge"):
         yield _check(name, "signed-labels", {}, (bits(3, 4) * 2 - 1, reals(3, 4)))
+    if name == "CategoricalCrossentropy":
+        yield _check(name, "unnormalised", {}, (one_hot(3, 4), chances(3, 4)))
+        for axis, options in itertools.product((0, 1, -2), ({}, *LOSSES[name].options[:2])):
+            moved = [np.moveaxis(array, -1, axis) for array in (one_hot(2, 3, 4), distributions(2, 3, 4))]
+            options = options | {"axis": axis}
+            yield _attributed(name, options, 3, _check(name, f"classes-on-axis/{label(options)}", options, moved))
     if name == "SparseCategoricalCrossentropy":
         for shape in ((3, 4), (2, 3, 4)):
             inputs = (sparse_labels(*shape)[..., None], distributions(*shape))

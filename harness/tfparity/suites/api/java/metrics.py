@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from tfparity.cases import Case, Context, Scenario, Value, Variant
-from tfparity.suites.api._calls import emit, named
+from tfparity.suites.api._calls import Literal, emit, named
 from tfparity.suites.api.java._checks import (
     SINGLE_PRECISION,
     disagrees,
@@ -54,6 +54,12 @@ def _three_classes(*shape: int, draw: int) -> Any:
 
 def _guessed_classes(*shape: int, draw: int) -> Any:
     return _three_classes(*shape, draw=draw + 2)
+
+
+def _mixed(*arrays: Any) -> list[Any]:
+    """The labels, or the values, in another dtype than the metric and the rest."""
+    whole = np.array_equal(arrays[0], arrays[0].round())
+    return [arrays[0].astype(np.int64 if whole else np.float64), *arrays[1:]]
 
 
 def _auc(curve: str = "ROC", method: str = "interpolation", **others: Any) -> dict[str, Any]:
@@ -108,7 +114,7 @@ METRICS = {
         True,
     ),
     "Accuracy": Metric("mean", (_three_classes, _guessed_classes), elementwise=True),
-    "BinaryAccuracy": Metric("mean", _BINARY, [{"threshold": 0.3}]),
+    "BinaryAccuracy": Metric("mean", _BINARY, [{"threshold": 0.3}, {"threshold": 0.5}]),
     "BinaryCrossentropy": Metric("mean", _BINARY, [_smoothed(), _smoothed(True), _smoothed(False, 0.2)]),
     "CategoricalAccuracy": Metric("mean", (one_hot, distributions)),
     "CategoricalCrossentropy": Metric(
@@ -154,6 +160,10 @@ METRICS = {
 }
 
 _AT_A_TARGET = ("PrecisionAtRecall", "SensitivityAtSpecificity", "SpecificityAtSensitivity")
+_VECTOR_OF_ONE = (
+    "TruePositives and the other counts, PrecisionAtRecall, SensitivityAtSpecificity and SpecificityAtSensitivity give"
+    " one value as a vector of one, where Keras gives a scalar"
+)
 _PROTECTED = ("Mean", "MeanIoU", "MeanRelativeError")
 
 
@@ -185,7 +195,10 @@ def _settings(name: str) -> Iterator[Setting]:
     if name != "MeanRelativeError":
         cause = sparse_softmax_causes(3)[0] if name == "SparseCategoricalCrossentropy" else ""
         yield Setting("rank3", first, shape=(2, 3, 4), cause=cause)
+    yield Setting("mixed-dtypes", first, weights=weights, change=_mixed)
     if name == "MeanTensor":  # Its state has the shape of its input, in Keras too.
+        for shape in ((), (6,), (6, 1), (1, 4)):
+            yield Setting(f"weights={list(shape)}".replace(" ", ""), first, weights=shape)
         return
     # Weights take the count past the code that all means share, so that a class's own fault still shows.
     yield Setting("weighted", first, "batched", weights=weights)
@@ -215,6 +228,21 @@ def _particular(name: str) -> Iterator[Setting]:
         yield Setting(
             "integers", first, cause="metrics-integer-predictions", change=lambda y, p: (y, p.astype("int32"))
         )
+    if name == "CategoricalCrossentropy":
+        yield Setting("classes-on-axis-0", _smoothed() | {"axis": 0}, change=lambda y, p: (y.T, p.T))
+    if name in ("Mean", "MeanIoU", "Precision"):
+        yield Setting("vector-weighted", first, shape=(6,), weights=(6,))
+    if name in ("TruePositives", "BinaryAccuracy", "AUC", "RecallAtPrecision"):
+        yield Setting(
+            "on-the-thresholds",
+            {} if name in ("TruePositives", "AUC") else METRICS[name].options[1],
+            change=lambda y, p: (y, (p * 2).round() / 2),
+        )
+    if name == "MeanRelativeError":
+        yield Setting("double-normalizer", {"normalizer": Literal(np.array([0.5, 1, 2, 4]))})
+    if name == "AUC":
+        for options in (_auc("PR", multi_label=True), _auc(multi_label=True, label_weights=_LABEL_WEIGHTS)):
+            yield Setting(f"multi-label/{options['curve']}", options, cause="metrics-auc-multi-label")
     if name in ("Precision", "Recall"):
         yield Setting("top-k", _selecting([0.3, 0.6], top_k=2), "fed", cause="metrics-top-k-unknown-classes")
         yield Setting("class-id-rank3", _selecting([0.3, 0.6], class_id=1), shape=(2, 3, 4), cause="metrics-class-id")
@@ -225,7 +253,7 @@ def _variant(name: str, setting: Setting) -> Variant:
     t.cause, t.tolerance = "metrics-best-threshold" if name in _AT_A_TARGET else setting.cause, SINGLE_PRECISION
     flat = name in _AT_A_TARGET or METRICS[name] is _COUNTS
     if flat:
-        t.remark = "Java gives a vector of one where Keras gives a scalar, so both are compared as vectors."
+        t.deliberate = _VECTOR_OF_ONE
     if name in _PROTECTED:
         t.remark = "In a release where its constructors are protected, it is made by reflection."
     batches = [_batch(METRICS[name], setting, draw) for draw in (0, 1)]
@@ -240,7 +268,8 @@ def _variant(name: str, setting: Setting) -> Variant:
         return [update, metric.result(setting.dtype), metric.resetStates()]
 
     def python(py: Any, *inputs: Any) -> Any:
-        options = {key: value.tolist() if hasattr(value, "dtype") else value for key, value in setting.options.items()}
+        options = {key: getattr(value, "content", value) for key, value in setting.options.items()}
+        options = {key: value.tolist() if hasattr(value, "dtype") else value for key, value in options.items()}
         return t.step(
             "api_keras.metric_ops", emit(t, named(py.keras.metrics, name)(**options, dtype=setting.dtype)), inputs
         )

@@ -102,6 +102,7 @@ def _training(name: str, change: dict[str, Any], loss: Loss, dtype: str = "float
     options = {"learning_rate": 0.1} | parameters | change
     t = Scenario()
     t.repeats, t.tolerance = REPEATS, SINGLE_PRECISION
+    t.deliberate = "Optimizers train only ref variables, where Keras's train only resource variables"
 
     def java(j: Any, cost: Value, variables: list[Value]) -> Any:
         return named(j.framework.optimizers, name)(*options.values()).minimize(cost)

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from tfparity.cases import Case, Context
 from tfparity.suites.api._calls import named
-from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, STATIC, Check, label, mirrored
+from tfparity.suites.api.java._checks import ANY_SHAPE, ONCE, RANKED, RELATIVE, STATIC, Check, label, mirrored
 from tfparity.suites.api.java._data import reals
 from tfparity.suites.api.java._sides import Side
 
@@ -24,7 +25,7 @@ def _relu(alpha: float = 0.0, max_value: float | None = None, threshold: float =
 
 # Java class: its Keras name, then sets of options, by Keras's names in the order of Java's constructor.
 TRANSFORMS: dict[str, tuple[Any, ...]] = {
-    "activations.ELU": ("elu", {}, {"alpha": 0.3}),
+    "activations.ELU": ("elu", {}, {"alpha": 0.3}, {"alpha": 2.0}),
     "activations.Exponential": ("exponential", {}),
     "activations.GELU": ("gelu", {}, {"approximate": True}),
     "activations.HardSigmoid": ("hard_sigmoid", {}),
@@ -37,6 +38,9 @@ TRANSFORMS: dict[str, tuple[Any, ...]] = {
         _relu(max_value=6.0),
         _relu(threshold=1.5),
         _relu(threshold=-1.5),
+        _relu(max_value=1.0),
+        _relu(alpha=1.0, threshold=1.0),
+        _relu(alpha=0.2, threshold=-1.5),
         _relu(0.2, 2.5),
         _relu(0.2, 6.0, 1.5),
     ),
@@ -56,7 +60,14 @@ TRANSFORMS: dict[str, tuple[Any, ...]] = {
     "constraints.NonNeg": ("NonNeg", {}),
     "constraints.UnitNorm": ("UnitNorm", {}, *({"axis": axis} for axis in _AXES)),
     "regularizers.L1": ("L1", {}, {"l1": 0.3}),
-    "regularizers.L1L2": ("L1L2", {"l1": 0.3, "l2": 0.2}, {"l1": 0.0, "l2": 0.2}, {"l1": 0.3, "l2": 0.0}),
+    "regularizers.L1L2": (
+        "L1L2",
+        {"l1": 0.3, "l2": 0.2},
+        {"l1": 0.0, "l2": 0.2},
+        {"l1": 0.3, "l2": 0.0},
+        {"l1": 0.0, "l2": 0.0},
+        {"l1": 1.0, "l2": 1.0},
+    ),
     "regularizers.L2": ("L2", {}, {"l2": 0.2}),
 }
 
@@ -86,12 +97,17 @@ def _with_options(name: str, keras: str, options: dict[str, Any], thorough: bool
         return named(py, keras)(x, **options) if activation else named(py, keras)(**options)(x)
 
     def check(variant: str, x: Any, modes: Sequence[str], side: Side = java, differentiated: bool = False) -> Check:
-        return Check(f"{label(options)}/{variant}", side, python, [x], modes, differentiated=differentiated)
+        note = "ReLU takes NaN for no maximum, where Keras takes None" * ("ReLU" in name)
+        return Check(f"{label(options)}/{variant}", side, python, [x], modes, ("",), differentiated, deliberate=note)
 
     cube = reals(2, 3, 4)
     yield check("rank3", cube, _MODES.get(name, ANY_SHAPE) if thorough else STATIC)
     yield check("matrix", reals(3, 4), ONCE)
     yield check("extremes", np.array([[0, -0.0, 1.5, 6], [1e-6, -20, 20, 7]], np.float32), ONCE)
+    if name.startswith("constraints"):
+        yield structs.replace(check("tiny", cube * 1e-7, ONCE), tolerance=RELATIVE)
+    if activation and name != "activations.Softmax":
+        yield check("float16", cube.astype(np.float16), ONCE)
     if name != "constraints.NonNeg":  # Keras's takes only float32.
         yield check("float64", cube.astype(np.float64), ONCE)
     if thorough and not name.startswith("constraints"):

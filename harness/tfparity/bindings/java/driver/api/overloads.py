@@ -129,6 +129,8 @@ def _distance(value: object, name: str) -> Any:
             return _distance(value[0], name[:-2]) if value else 0
         return 0 if name in _LISTS else None
     if type(value) in _FITS:
+        if name == "java.lang.Class" and str(value).startswith(("java.", "org.tensorflow.")):
+            return -1
         if name in _FITS[type(value)]:
             return _FITS[type(value)].index(name)
         return 0 if type(value) is str and _is_class(name) and inspected(name).class_.isEnum() else None

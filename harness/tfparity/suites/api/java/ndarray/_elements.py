@@ -100,16 +100,3 @@ def sliced(s: Script, array: Any, *key: int | slice) -> Any:
     return array.slice(
         [indices.at(k) if isinstance(k, int) else indices.slice(k.start, k.stop, k.step or 1) for k in key]
     )
-
-
-def equal(s: Script, one: Any, same: Any, *others: Any) -> None:
-    """The contract of `equals`, both ways round."""
-    s.gives(one.equals(one), True, "equals itself")
-    s.gives(one.equals("text"), False, "equals a text")
-    for other, expected in ((same, True), *((other, False) for other in others)):
-        s.gives(one.equals(other), expected)
-        s.gives(other.equals(one), expected)
-
-
-def hashed_alike(s: Script, one: Any, same: Any) -> None:
-    s.gives(s.j.java.util.Objects.equals(one.hashCode(), same.hashCode()), True, "equal hash codes")

@@ -14,8 +14,6 @@ from tfparity.suites.api.java.ndarray._elements import (
     both,
     boxed,
     dense,
-    equal,
-    hashed_alike,
     heap,
     holds,
     shape,
@@ -129,8 +127,8 @@ def arrays_are_equal_when_shape_and_elements_are(s: Script, element: Element) ->
     other[-1, -1] = element.other(other[-1, -1])
     unlike = dense(s, other), dense(s, part.reshape(2, 3))
     for one, twin in ([dense(s, part) for _ in "ab"], [sliced(s, dense(s, content), *_ALTERNATE) for _ in "ab"]):
-        equal(s, one, dense(s, part), *unlike)
-        hashed_alike(s, one, twin)
+        s.equal(one, dense(s, part), *unlike)
+        s.hashed_alike(one, twin)
 
 
 @script("ndarray.NdArray.hashCode", "Equal NdArrays have different hash codes when one is a strided view")
@@ -138,7 +136,7 @@ def a_view_hashes_as_its_copy(s: Script) -> None:
     content = NUMBERS["Int"].content(3, 4)
     view, copy = sliced(s, dense(s, content), *_ALTERNATE), dense(s, content[_ALTERNATE])
     s.gives(view.equals(copy), True)
-    hashed_alike(s, view, copy)
+    s.hashed_alike(view, copy)
 
 
 @script(

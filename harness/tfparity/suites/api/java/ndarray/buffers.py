@@ -16,8 +16,6 @@ from tfparity.suites.api.java.ndarray._elements import (
     PRIMITIVES,
     Element,
     boxed,
-    equal,
-    hashed_alike,
     heap,
     holds,
 )
@@ -194,8 +192,8 @@ def buffers_are_equal_when_their_elements_are(s: Script, pair: tuple[Element, st
     others = [content.copy(), content.copy()]
     others[0][0], others[1][-1] = element.other(content[0]), element.other(content[-1])
     unlike = [_buffer(s, element, second, other) for other in others]
-    equal(s, one, same, *unlike, same.narrow(3))
-    hashed_alike(s, one, same)
+    s.equal(one, same, *unlike, same.narrow(3))
+    s.hashed_alike(one, same)
     s.gives(one.offset(1).equals(unlike[0].offset(1)), True, "equals, past the difference")
     s.gives(one.offset(1).equals(unlike[1].offset(1)), False, "equals, with the difference")
 
@@ -208,8 +206,8 @@ def elements_that_are_arrays_are_compared_deeply(s: Script, element: Element) ->
         return buffer.setObject(Literal(element.content(2)), 1).setObject(Literal(element.content(last)), 2)
 
     one, same = rows(3), rows(3)
-    equal(s, one, same, rows(4), rows(3).setObject(Literal(element.content(1)), 0))
-    hashed_alike(s, one, same)
+    s.equal(one, same, rows(4), rows(3).setObject(Literal(element.content(1)), 0))
+    s.hashed_alike(one, same)
 
 
 @script(

@@ -7,7 +7,7 @@ import numpy as np
 
 from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._script import Script, script
-from tfparity.suites.api.java.ndarray._elements import NUMBERS, dense, hashed_alike, shape
+from tfparity.suites.api.java.ndarray._elements import NUMBERS, dense, shape
 
 _SHAPES = {"scalar": [], "vector": [4], "matrix": [2, 0], "rank4": [2, 3, 5, 7], "partial": [2, -1, 3]}
 
@@ -63,7 +63,7 @@ def shapes_are_compatible_as_in_python(s: Script, sizes: list[int]) -> None:
         fits = len(other) == len(sizes) and all(a == b or -1 in (a, b) for a, b in zip(sizes, other, strict=True))
         s.gives(one.isCompatibleWith(shape(s, *other)), fits, f"compatible with {other}")
         s.gives(one.equals(shape(s, *other)), other == sizes and -1 not in sizes, f"equals {other}")
-    hashed_alike(s, one, shape(s, *sizes))
+    s.hashed_alike(one, shape(s, *sizes))
     for answer in (
         one.equals(one),
         one.isCompatibleWith(unknown),

@@ -14,8 +14,6 @@ from tfparity.suites.api.java.ndarray._elements import (
     both,
     boxed,
     dense,
-    equal,
-    hashed_alike,
     heap,
     holds,
     shape,
@@ -128,12 +126,12 @@ def sparse_arrays_are_equal_when_their_parts_are(s: Script, element: Element) ->
         _of(s, element, moved, values),
         _of(s, element, PLACES, values, None, (3, 3, 2)),
     )
-    equal(s, one, same, *unlike)
-    equal(s, one, dense(s, whole), dense(s, whole[::-1]))
-    hashed_alike(s, one, same)
-    equal(s, one.get([1]), same.get([1]), same.get([0]), unlike[0].get([1]), same.get([1, 0]))
+    s.equal(one, same, *unlike)
+    s.equal(one, dense(s, whole), dense(s, whole[::-1]))
+    s.hashed_alike(one, same)
+    s.equal(one.get([1]), same.get([1]), same.get([0]), unlike[0].get([1]), same.get([1, 0]))
     s.gives(one.get([1]).equals(dense(s, whole[1])), True)
-    hashed_alike(s, one.get([1]), same.get([1]))
+    s.hashed_alike(one.get([1]), same.get([1]))
 
 
 @script("ndarray.SparseNdArray.defaults", "Sparse NdArrays with different default values are taken for equal")
