@@ -8,9 +8,11 @@ _INERT = {
     "a hint about speed, memory or threads": (
         r"\w+\.(use_locking|use_cudnn_on_gpu|grad_[abxy]|[ab]_is_sparse|parallel_iterations|swap_memory)",
         r"ApproxTopK\.(aggregate_to_topk|recall_target|reduction_input_size_override)",
+        r"\w+Dataset\w*\.(parallel_copy|use_\w+|deterministic|force_synchronous|slack_period|legacy_autotune)",
+        r"\w+\.(buffer_size_min|max_intra_op_parallelism|config|config_proto|executor_type|cardinality_options)",
     ),
     "a label, or part of a message": (
-        r"\w+\.(debug_name|stack_name|tensor_array_name|device_name)",
+        r"\w+\.(debug_name|stack_name|tensor_array_name|device_name|metadata|log_warning)",
         r"Copy(Host)?\.tensor_name|PreventGradient\.message|Assert\.summarize",
     ),
     "it names a file or an address, or needs one": (
@@ -35,6 +37,12 @@ _INERT = {
     "one of its values leaves the result undefined": (r"Empty\.init|TopKV2\.sorted|SdcaOptimizer\w*\.adapt\w+",),
     "it changes how a value is held, not the value": (
         r"\w+\.sparse_gradient|Serialize(Many)?Sparse\.out_type|DecodeProtoV2\.sanitize",
+    ),
+    "it only tells what is known before a run": (
+        r"\w*(If|While|Case|FromStringHandle\w*)\.output_(shapes|types)|\w+\.preserve_cardinality",
+    ),
+    "it shows only in a dataset that is distributed, or that has files or state": (
+        r"\w+\.(replicate_on_split|is_files|require_non_empty|external_state_policy|strip_device_assignment)",
     ),
     "it needs a running loop, or two nodes of one name": (r"\w+\.(is_constant|use_node_name_sharing)",),
 }

@@ -200,16 +200,16 @@ def test_coverage_lists_an_op_that_has_no_wrapper(reference):
 
 
 def test_coverage_gives_every_exposed_op_a_place(reference):
-    exposed = {"Abs", "Cos", "FFT", "ReadFile", "While", "MapDataset", "CudnnRNN", "Unheard"}
+    exposed = {"Abs", "Cos", "FFT", "ReadFile", "TextLineDataset", "WindowDataset", "CudnnRNN", "Unheard"}
     found = coverage(reference, "java", exposed, "ops", {"Abs"}, {"FFT": "no complex64"}, {"Abs", "FFT"})
 
     assert (found.compared, found.unsupported) == (("Abs",), {"FFT": "no complex64"})
     assert found.not_covered == {
         "Cos": "not selected in this run",
         "CudnnRNN": "no CPU kernel in the reference",
-        "MapDataset": "needs a function",
         "ReadFile": "unsafe: touches files",
+        "TextLineDataset": "unsafe: touches files",
         "Unheard": "the reference has no such op",
-        "While": "needs a function",
+        "WindowDataset": "a part of tf.data with no recipe",
     }
     assert coverage(reference, "java", {"Abs", "ReadFile"}, "gradients", set(), {}, set()).not_covered.keys() == {"Abs"}

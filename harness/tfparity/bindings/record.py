@@ -10,7 +10,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-Ability = Literal["eager-variables", "eager-string-lists", "fetch-by-op-name", "fetch-by-handle", "tensor-sizes"]
+Ability = Literal[
+    "eager-variables",
+    "eager-string-lists",
+    "function-attributes",
+    "fetch-by-op-name",
+    "fetch-by-handle",
+    "tensor-sizes",
+]
 """What a case may need and not every binding has. `docs/suites/README.md` explains each."""
 
 

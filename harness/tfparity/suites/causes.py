@@ -50,7 +50,7 @@ RULES = (
     Rule(
         "function-handles",
         "A function cannot take or return a resource or variant",
-        lambda e: _raised(e, "No tensor type has been registered", "functions.call"),
+        lambda e: _raised(e, "No tensor type has been registered", "functions.call", "traced.define"),
     ),
     Rule(
         "while-function-not-defined",
@@ -93,6 +93,11 @@ RULES = (
         "gradients/reduction-int64-axis",
         "The gradient of a reduction fails for an int64 axis",
         lambda e: "int64-axis" in e.traits.features,
+    ),
+    Rule(
+        "slice-bounds",
+        "A slice of an array is not cut to the array's bounds",
+        lambda e: {"past", "before", "crossed"} & set(e.traits.indices),
     ),
     # An older core lacks many ops' kernels for the rarer dtypes. That is one cause, not one for each op.
     Rule("ops/dtype-without-kernel", "The core has no kernel for a dtype that the reference's has", _lacks_dtype),

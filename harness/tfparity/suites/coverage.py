@@ -11,11 +11,8 @@ from tfparity.suites.ops._catalogue import Definition, catalogue
 # The first pattern that an uncalled op's name matches gives the reason.
 _REASONS = (
     (r"TPU|Xla|XLA|Nccl|Infeed|Outfeed", "needs an accelerator or its compiler"),
-    (
-        r"Dataset|Iterator|StatsAggregator|ThreadPool|SeedGenerator|MemoryCache|IterationCounter|^WindowOp",
-        "needs a dataset",
-    ),
-    (r"^GetElementAtIndex|^GetOptions|^ComputeBatchSize", "needs a dataset"),
+    (r"(CSV|LMDB|Sql|TFRecord|TextLine|Record|Load|Save)Dataset|Snapshot|ToTFRecord", "unsafe: touches files"),
+    (r"DataService|RegisterDataset", "unsafe: may use the network"),
     (
         r"File|Reader|Save|Restore|Checkpoint|Vocab|LoadAnd|Immutable|RecordInput|Writer|^Write|ImportEvent",
         "unsafe: touches files",
@@ -26,6 +23,11 @@ _REASONS = (
     (r"^CheckPinned", "accepts only memory that is pinned for a GPU"),
     (r"^TensorArrayConcatV2", "the op that makes its input was removed from the reference's core"),
     (r"^Quantized|^Requantiz", "its kernel needs oneDNN, which is switched off"),
+    (
+        r"Dataset|Iterator|StatsAggregator|ThreadPool|SeedGenerator|MemoryCache|IterationCounter|^WindowOp"
+        r"|^GetOptions|^ComputeBatchSize",
+        "a part of tf.data with no recipe",
+    ),
     (r"Timestamp|NonDeterministic", "differs from itself by design"),
 )
 
@@ -67,6 +69,4 @@ def _why_uncalled(definition: Definition) -> str:
         return "removed from the reference's core"
     if not definition.kernels:
         return "no CPU kernel in the reference"
-    if any("func" in attribute.kind for attribute in definition.attributes):
-        return "needs a function"
     return next((reason for pattern, reason in _REASONS if re.search(pattern, definition.name)), "no recipe")

@@ -21,7 +21,7 @@ BINDING = Binding(
     },
     default="1.1.0",
     # Its eager builder takes the second string of a list from stray memory; a list of one shows that fault steadily.
-    abilities=("fetch-by-op-name", "fetch-by-handle", "tensor-sizes"),
+    abilities=("function-attributes", "fetch-by-op-name", "fetch-by-handle", "tensor-sizes"),
     own_verbs=("functions.call",),
     output=Output(
         uncaught='Exception in thread "main"', caught_signal=r"(?m)^#  (SIG\w+) \(0x\w+\) at pc=", dtype_prefix="DT_"

@@ -15,7 +15,7 @@ BINDING = Binding(
     releases={version: version for version in _RELEASES.split()},
     default="2.21.0",
     earlier_patches=True,
-    abilities=("eager-variables", "eager-string-lists"),
+    abilities=("eager-variables", "eager-string-lists", "function-attributes"),
     own_verbs=("gradients.of", "functions.call", "graphs.mutate"),
     output=Output(uncaught="Traceback (most recent call last)"),
     builds_are_folders=False,

@@ -19,6 +19,8 @@ def usable(definition: Definition) -> list[Recipe]:
     """The recipes that compute real numbers from generated ones, with no state."""
     if not definition.differentiable or definition.name.startswith(_LEFT_OUT):
         return []
+    if any("func" in attribute.kind for attribute in definition.attributes) or "Dataset" in definition.name:
+        return []
     if not any(_may_be_real(definition, output) for output in definition.outputs):
         return []
     if not any(_may_be_real(definition, argument) for argument in definition.inputs):

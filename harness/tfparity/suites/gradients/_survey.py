@@ -19,6 +19,7 @@ class Survey(Struct, frozen=True):
     function: Function
     outputs: Arrays
     gradients: list[Array]
+    """Python's; none where it cannot differentiate this call."""
     slopes: list[Slope]
 
     @property
@@ -28,8 +29,8 @@ class Survey(Struct, frozen=True):
 
 
 def survey(context: Context, functions: Sequence[tuple[Function, bool]]) -> list[Survey]:
-    """Each function comes with whether only its first floating output counts. One that Python cannot run or
-    differentiate, or that is not finite around its inputs, is left out."""
+    """Each function comes with whether only its first floating output counts. One that Python cannot run, or that
+    is not finite around its inputs, is left out; and all are, if Python can differentiate none."""
     points = [_points(function) for function, _ in functions]
     evaluations = [
         _evaluation(f, arrays) for (f, _), around in zip(functions, points, strict=True) for arrays in around
@@ -44,8 +45,8 @@ def survey(context: Context, functions: Sequence[tuple[Function, bool]]) -> list
             if all(slopes):
                 candidates.append(Survey(function, middle, [], [s for s in slopes if s]))
     gradients = _ask(context, [_differentiation(candidate) for candidate in candidates])
-    completed = (_completed(candidate, found) for candidate, found in zip(candidates, gradients, strict=True) if found)
-    return [entry for entry in completed if entry.slopes]
+    completed = (_completed(one, found) if found else one for one, found in zip(candidates, gradients, strict=True))
+    return [entry for entry in completed if entry.slopes] if any(gradients) else []
 
 
 def _points(function: Function) -> list[list[Array]]:

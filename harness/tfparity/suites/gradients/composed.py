@@ -54,6 +54,19 @@ def a_variable_has_a_gradient(t: Scenario, kind: str) -> None:
     t.observe("gradient", graph.session().run(gradients))
 
 
+@case(
+    "ref-input",
+    vary={"op": ("Square", "Neg", "Exp", "Sin", "Relu")},
+    title="The gradient of an op whose input is a ref variable is wrong",
+)
+def a_ref_variable_may_be_the_direct_input(t: Scenario, op: str) -> None:
+    t.fresh = op == "Square"  # The core's gradient makes a constant of the input's dtype, which is a ref's.
+    with t.graph() as graph:
+        variable = t.variable(X, "ref")
+        gradients = t.gradients(lambda v: t.op(op, v), [variable])
+    t.observe("gradient", graph.session().run(gradients))
+
+
 @case("RefIdentity", op="RefIdentity", title="The gradient of RefIdentity is wrong")
 def a_ref_passes_its_gradient_on(t: Scenario) -> None:
     with t.graph() as graph:

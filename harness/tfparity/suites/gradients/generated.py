@@ -1,5 +1,6 @@
 """A case for each op that Python differentiates, made from the op's recipes."""
 
+import contextlib
 import functools
 from collections.abc import Iterator
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
+from tfparity.bindings import BINDINGS, WITNESS
 from tfparity.cases import Case, Context, Scenario, Tolerance, Variant
 from tfparity.cases.arrays import to_numpy
 from tfparity.cases.records import Feature, Traits
@@ -34,6 +36,9 @@ def generate(context: Context) -> Iterator[Case]:
 def _variants(op: str, context: Context) -> Iterator[Variant]:
     for entry in survey(context, list(_functions(catalogue(context), op))):
         function = entry.function
+        if not entry.gradients:
+            yield _by_slope_alone(entry, "graph")
+            continue
         modes = ["graph", "eager"] if function.use.recipe.eager else ["graph"]
         # Where the slope is the judge, a failure that Python shares would be held against the target.
         if function.use.first and not function.typing.changed and all(entry.settled):
@@ -74,6 +79,28 @@ def _variant(entry: Survey, mode: str) -> Variant:
             if not settled:
                 either = functools.partial(_either, pythons, slope, t.tolerance)
                 t.expect(seen, either, "Python's gradient, or one that finite differences allow")
+    return _named(t, entry, mode)
+
+
+def _by_slope_alone(entry: Survey, mode: str) -> Variant:
+    """Python has no gradient for this call, so a binding need have none. One that it gives must be right."""
+    t = Scenario()
+    t.subject = entry.function.use.call.op
+    with contextlib.ExitStack() as stack:
+        for binding in (*BINDINGS, WITNESS):
+            stack.enter_context(t.within("flow.if_able", binding))
+        found = entry.function.gradients(t, mode, entry.outputs)
+        for index, slope in enumerate(entry.slopes):
+            seen = t.observe(f"gradient{index}", found[index], compare=False)
+            t.expect(seen, functools.partial(_none_or_right, slope), "a gradient that finite differences allow")
+    return _named(t, entry, mode)
+
+
+def _none_or_right(slope: Slope, gradient: Any) -> bool:
+    return getattr(gradient, "shape", None) == slope.direction.shape and (not gradient.any() or slope.admits(gradient))
+
+
+def _named(t: Scenario, entry: Survey, mode: str) -> Variant:
     use, typing = entry.function.use, entry.function.typing
     wide_axis = use.call.op in _REDUCTIONS and typing.dtypes["Tidx"] == "int64"
     traits = Traits(typing.asked, features=frozenset[Feature](["int64-axis"] if wide_axis else []))

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 
-from tfparity.cases import Scenario, Tolerance, Value
+from tfparity.cases import Bound, Scenario, Tolerance, Value
 
 CONTROLS, WINDOWS = 2, 5
 # Enough that a quarter of it stands clear of what a compiling runtime takes in most windows.
@@ -45,4 +45,5 @@ def expect_no_leak(t: Scenario, work: Callable[[], object], payload: int) -> Non
     marks += [mark(f"window{number + 1}", working) for number in range(WINDOWS)]
     leaked = t.derive("leaked_bytes_per_iteration", lambda *seen: slope(iterations, seen), *marks, compare=False)
     allowance = payload // 4
-    t.expect(leaked, lambda seen: seen < allowance, f"under {allowance:,}", within=Tolerance(0.25, allowance))
+    bound = Bound("growth", tuple(marks[CONTROLS + 1 :]), high=allowance * iterations)
+    t.expect(leaked, lambda seen: seen < allowance, f"under {allowance:,}", Tolerance(0.25, allowance), bound=bound)

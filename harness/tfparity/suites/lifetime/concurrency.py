@@ -58,6 +58,22 @@ def no_locked_update_is_lost(t: Scenario) -> None:
     expect_intact(t, "counter", session.fetch(counter), float(THREADS * RUNS))
 
 
+@case("threads-eager", title="Threads that run eager ops get each other's results", handwritten=True)
+def each_thread_gets_the_results_of_its_own_ops(t: Scenario) -> None:
+    t.fresh = True
+    step = t.constant([1.0, 2.0])
+
+    def add_often(x: Value) -> Value:
+        for _ in range(RUNS):
+            x = t.op("Add", x, step)
+        return x
+
+    starts = [t.constant([100.0 * n, 0.0]) for n in range(THREADS)]
+    results = t.step("threads.together", [t.block(functools.partial(add_often, x)) for x in starts])
+    for n in range(THREADS):
+        expect_intact(t, f"thread{n}", results[n], [100.0 * n + RUNS, 2.0 * RUNS])
+
+
 def _delayed(t: Scenario, x: Value) -> Value:
     identity = t.constant(IDENTITY)
     for _ in range(8):

@@ -8,7 +8,7 @@ from tfparity.program import Array
 from tfparity.suites.ops._calls import Use
 from tfparity.suites.ops._catalogue import Argument, Catalogue
 from tfparity.suites.ops._dtypes import Typing
-from tfparity.suites.ops._recipe import OUT, Call, Data, Output, T, Typed, Variable
+from tfparity.suites.ops._recipe import OUT, Call, Data, Function, Output, T, Typed, Variable
 from tfparity.suites.ops._values import generate, literal
 
 # The core gives each handle of this name a variable of its own; unnamed handles would share one.
@@ -76,6 +76,9 @@ class Builder:
             return [self._attribute(item) for item in value]
         if isinstance(value, Data | Typed):
             return self.array(value, None)
+        if isinstance(value, Function):
+            body = self._t.block(lambda *inputs: value.body(self._t, *inputs), len(value.dtypes))
+            return self._t.step("traced.define", body, value.dtypes)
         return self._typing.main if value == T else value
 
     def _input(self, value: Any, argument: Argument, dtype: str | None) -> Value:

@@ -33,6 +33,17 @@ class Variable(Struct, frozen=True, eq=False):
     initial: Any
 
 
+class Function(Struct, frozen=True, eq=False):
+    """The value of an attribute that names a function. `body` takes a scenario and inputs, and lists outputs."""
+
+    name: str
+    dtypes: tuple[str, ...]
+    body: Callable[..., list[Any]]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Call(Struct, frozen=True, eq=False):
     """As an input it stands for its first output; index it for another."""
 

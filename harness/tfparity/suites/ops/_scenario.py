@@ -62,6 +62,8 @@ def variant(catalogue: Catalogue, use: Use, typing: Typing, mode: str) -> Varian
     needs: list[Ability] = ["eager-variables"] if mode == "eager-variable" else []
     if eager and any(lists_several_strings(*entry) for entry in made):
         needs.append("eager-string-lists")
+    if any("func" in attribute.kind for attribute in catalogue[op].attributes):
+        needs.append("function-attributes")
     if needs:
         t.bindings = having(*needs)
     traits = Traits(typing.asked, tuple(call.op for call in builder.calls), found, invalid=not use.call.valid)

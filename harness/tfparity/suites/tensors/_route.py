@@ -61,6 +61,8 @@ class Table(Struct, frozen=True):
     """An eager op takes a host tensor as it is."""
     overrunning: tuple[str, ...] = ()
     """Slices to which a write reads past the end of its source."""
+    overreading: tuple[str, ...] = ()
+    """Slices that reach outside the array's memory."""
     deliberate: Mapping[str, Callable[[Traits], bool]] = {}
     """Why the binding is right to differ somewhere, with the test for those variants. They are left out."""
 

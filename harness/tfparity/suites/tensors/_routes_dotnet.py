@@ -40,6 +40,7 @@ TABLE = Table(
     blanks=(Route("NDArray-Shape", _NUMBERS), Route("np.empty", _USUAL)),
     hosts_are_operands=True,
     overrunning=("all.at", "all.range", "all.step", "all.all.at"),
+    overreading=("past", "before", "crossed"),
     deliberate={
         "a Cast kernel flushes subnormals": lambda v: (
             v.move == "round" and v.route != "constant-scalar" and v.sample == "subnormal"

@@ -26,6 +26,9 @@ _OTHER = {
     "flip": slice(None, None, -1),
     "down": slice(2, None, -1),
     "none": slice(1, 1),
+    "past": slice(2, 10),
+    "before": slice(-10, 2),
+    "crossed": slice(2, 1),
     "new": None,
     "rest": ...,
 }
@@ -111,6 +114,8 @@ def _read(binding: str, table: Table, route: Route, thorough: bool) -> Iterator[
             return t.step("routes.take", route.name, view, dtype)
 
         t, whole = Scenario(), counting(dtype, SHAPE)
+        if ".".join(chain[0]) in table.overreading:
+            t.undefined, t.fresh = (binding,), True
         right = as_carried(route, to_array(_select(table, chain, whole), dtype))
         return _judged(t, dtype, chain, on(t, binding, work), right)
 

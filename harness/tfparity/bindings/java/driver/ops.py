@@ -103,6 +103,8 @@ def _value(d: Driver, kind: str, value: Any) -> Any:
         return shape_of(value)
     if kind == "tensor":
         return tensors.host(d, value)
+    if kind == "func":
+        return value
     if kind == "string":
         return _text(value)
     return {"int": jpype.JLong, "float": jpype.JFloat, "bool": jpype.JBoolean}[kind](value)

@@ -68,6 +68,8 @@ def _attribute(d: Driver, kind: str, value: Any) -> object:
         return d.dtype(value)
     if kind == "shape":
         return d.tf.TensorShape(None if value is None else [None if size < 0 else size for size in value])
+    if kind == "func":
+        return value.get_concrete_function()
     if kind == "tensor":
         return d.tf.make_tensor_proto(content(d, value), dtype=d.dtype(value.dtype))
     return value
