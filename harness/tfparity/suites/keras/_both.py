@@ -1,5 +1,6 @@
 """Calls that C# and Python spell differently, written once: `Both(a, b)(x)` is `Both(a(x), b(x))`."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -97,7 +98,7 @@ def label(arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> str:
         return describe(value.content.tolist() if isinstance(value, Held) and value.content.size < 7 else value)
 
     named = (f"{name}={shown(value)}" for name, value in dotnet(keywords).items())
-    return ",".join((*map(shown, dotnet(arguments)), *named)).replace("keras.", "").replace("Tensorflow.Keras.", "")
+    return re.sub(r"\b(?:[A-Za-z_]+\.)+", "", ",".join((*map(shown, dotnet(arguments)), *named)))
 
 
 Build = Callable[[Scenario], object]

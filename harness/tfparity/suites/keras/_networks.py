@@ -29,6 +29,8 @@ class Network(Struct, frozen=True):
     pool: numpy.ndarray[Any, Any] = POOL
 
     def cause(self, aspect: str) -> str:
+        if self.sequential and aspect == "from_config":
+            return "Sequential-get_config"
         return self.causes.get(aspect) or self.causes.get("", "")
 
 

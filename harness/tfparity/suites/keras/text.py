@@ -90,5 +90,9 @@ def generate(context: Context) -> Iterator[Case]:
     data, x = numbers(40, 3, 2), numbers(2, 3, 2, start=50)
     adaptations = given().at("", data, x), given(axis=1, invert=True).at("", data, x), given(axis=None).at("", data, x)
     yield checked("layers.Normalization.adapt", adaptations, _adapted)
-    vectorizers = given(), given(split=None, max_tokens=4, output_sequence_length=5), given(output_mode="count")
+    vectorizers = (
+        given(),
+        given(split=None, max_tokens=4, output_sequence_length=5).through("TextVectorization"),
+        given(output_mode="count"),
+    )
     yield checked("layers.TextVectorization", vectorizers, _vectorized)

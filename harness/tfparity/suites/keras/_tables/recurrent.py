@@ -22,6 +22,8 @@ STEPS = numbers(2, 3, 4, start=10)
 STATES = numbers(3, 2, start=40), numbers(3, 2, start=60), numbers(3, 2, start=80)
 ONES = {**NAMED_INITIALIZERS, "recurrent_initializer": "ones"}
 GATES = {"activation": "relu", "recurrent_activation": "tanh"}
+SEEDED = {"recurrent_initializer": "glorot_uniform"}
+"""For weights that cannot be set: .NET's default, which is orthogonal, heeds no seed."""
 EVERYTHING = {"return_sequences": True, "return_state": True}
 LOOP = "recurrent-first-step"
 """Every layer that runs over time goes through this loop, so a fault in it shows in all of them."""
@@ -43,6 +45,10 @@ def _cell(name: str, states: int, *uses: Use, **more: Any) -> Layer:
     return layer(name, (ROWS, *STATES[:states]), *uses, weighted=True, calling=_one_step, never=never, **more)
 
 
+def _seeded_cell(units: int) -> Both:
+    return keras.layers.SimpleRNNCell(units, **SEEDED)
+
+
 def _dropping(*arguments: Any) -> list[Use]:
     options = ("dropout", "recurrent_dropout")
     return [
@@ -50,12 +56,12 @@ def _dropping(*arguments: Any) -> list[Use]:
     ]
 
 
-def _over_time(*arguments: Any) -> list[Use]:
+def _over_time(*arguments: Any, **more: Any) -> list[Use]:
     return [
-        given(*arguments, go_backwards=True).checking("call"),
-        given(*arguments, time_major=True).checking("call"),
-        given(*arguments, unroll=True).through("recurrent-unroll").checking("call"),
-        given(*arguments, stateful=True).through("recurrent-stateful").checking("training"),
+        given(*arguments, go_backwards=True, **more).checking("call"),
+        given(*arguments, time_major=True, **more).checking("call"),
+        given(*arguments, unroll=True, **more).through("recurrent-unroll").checking("call"),
+        given(*arguments, stateful=True, **more).through("recurrent-stateful").checking("training"),
     ]
 
 
@@ -89,9 +95,7 @@ LAYERS = (
     _cell(
         "StackedRNNCells",
         3,
-        given([keras.layers.SimpleRNNCell(2) for _ in STATES])
-        .through("StackedRNNCells-weights")
-        .checking("call", "weights"),
+        given([_seeded_cell(2) for _ in STATES]).through("StackedRNNCells-weights").checking("call", "weights"),
         given([SIMPLE, LSTM]).checking("call"),
         hidden=True,
     ),
@@ -122,10 +126,10 @@ LAYERS = (
     ),
     _looping(
         "GRU",
-        given(2),
+        given(2, **SEEDED),
         given(3, reset_after=False, **GATES, **ONES, **EVERYTHING),
-        given(2, use_bias=False),
-        *_over_time(2),
+        given(2, use_bias=False, **SEEDED),
+        *_over_time(2, **SEEDED),
         *_dropping(2),
         causes={"": "GRU-shared-cell", "initial": "GRUCell-bias_initializer"}
         | dict.fromkeys(("gradient", "fit"), "GRUCell-gradient"),
@@ -135,18 +139,26 @@ LAYERS = (
         "RNN",
         given(SIMPLE),
         given(LSTM, **EVERYTHING),
-        given([SIMPLE, keras.layers.SimpleRNNCell(3)]).through("StackedRNNCells-weights").checking("call", "weights"),
+        given([_seeded_cell(2), _seeded_cell(3)]).through("StackedRNNCells-weights").checking("call", "weights"),
         *_over_time(SIMPLE),
         causes={},
         hidden=True,
     ),
     _looping(
         "Bidirectional",
-        given(keras.layers.LSTM(2)),
-        given(keras.layers.SimpleRNN(2, return_sequences=True), merge_mode="sum"),
-        *(given(keras.layers.SimpleRNN(2), merge_mode=mode).checking("call") for mode in ("mul", "ave", None)),
-        given(keras.layers.LSTM(2), backward_layer=keras.layers.LSTM(3, go_backwards=True)).checking("call"),
-        given(keras.layers.LSTM(2, return_state=True)).through("Bidirectional-return_state").checking("call"),
+        given(keras.layers.LSTM(2, recurrent_initializer=CONSTANT(0.125))),
+        given(keras.layers.SimpleRNN(2, return_sequences=True, **SEEDED), merge_mode="sum"),
+        *(
+            given(keras.layers.SimpleRNN(2, **SEEDED), merge_mode=mode).checking("call")
+            for mode in ("mul", "ave", None)
+        ),
+        given(
+            keras.layers.LSTM(2, recurrent_initializer=CONSTANT(0.125)),
+            backward_layer=keras.layers.LSTM(3, go_backwards=True, recurrent_initializer=CONSTANT(0.125)),
+        ).checking("call"),
+        given(keras.layers.LSTM(2, return_state=True, recurrent_initializer=CONSTANT(0.125)))
+        .through("Bidirectional-return_state")
+        .checking("call"),
         causes={
             "": "Bidirectional-weights",
             **dict.fromkeys(("reloaded", "to-python", "from-python"), "saved-Bidirectional"),
