@@ -20,6 +20,11 @@ class Spec(Struct, frozen=True):
     version: str | None = None
     path: str | None = None
 
+    @property
+    def own(self) -> bool:
+        """Whether it can be rebuilt in place."""
+        return bool(self.path) or str(self.version).endswith("-SNAPSHOT")
+
     def __str__(self) -> str:
         return f"{self.binding}@{self.path or self.version}"
 

@@ -6,7 +6,7 @@ import re
 
 from tfparity.bindings import BINDINGS
 from tfparity.errors import SetupError
-from tfparity.provision import store
+from tfparity.provision import inventory, store
 from tfparity.target import Install, Spec
 
 URL_CREDENTIALS = (r"(?<=://)[^/\s]+@", "[secret]@")
@@ -55,6 +55,8 @@ def fetch(spec: Spec, device: str) -> Install:
     try:
         with store.setting_up(spec):
             installed: Install = BINDINGS[spec.binding].load("setup").install(spec, device == "gpu")
+            if spec.own:
+                inventory.in_use(installed.folder)
             if device != "gpu":
                 return installed
             from tfparity.provision.cuda import with_cuda

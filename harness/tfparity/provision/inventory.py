@@ -4,14 +4,16 @@ import contextlib
 import os
 import re
 import shutil
+import time
 from pathlib import Path
 
 from msgspec import Struct
 
 from tfparity.locations import cache_root
 from tfparity.provision.locks import lock_of, locked
-from tfparity.provision.store import RECORD
+from tfparity.provision.store import RECORD, UNUSED_DAYS
 
+_LAST_USED = "last-used"
 ENTRY = re.compile(r"(.+)-[0-9a-f]{10}")
 # Folders of loose files, each named by a digest.
 LOOSE = ("reference", "known", "digests")
@@ -57,3 +59,13 @@ def remove(item: Item) -> None:
                 shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
+
+
+def in_use(*folders: str | Path) -> None:
+    """Marks entries that go by themselves once unused for long, and removes those that are."""
+    with contextlib.suppress(OSError):
+        for folder in folders:
+            Path(folder, _LAST_USED).touch()
+        for mark in cache_root().glob(f"*/*/{_LAST_USED}"):
+            if time.time() - mark.stat().st_mtime > UNUSED_DAYS * 86400 and mark.with_name(RECORD).exists():
+                remove(Item("", (mark.parent,)))

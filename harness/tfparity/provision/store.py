@@ -16,6 +16,7 @@ from tfparity.locations import PACKAGE, cache_root
 
 T = TypeVar("T")
 RECORD = "ready.json"
+UNUSED_DAYS = 14
 _SOURCES = {".py", *(binding.suffix for binding in BINDINGS.values())}
 
 

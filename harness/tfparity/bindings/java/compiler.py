@@ -13,4 +13,5 @@ def build(install: Install, files: list[Path]) -> list[Built]:
     classpath = os.pathsep.join(install.settings["classpath"])
     run_compiler(install, [*java, BINDING.folder / "CompileEach.java", classpath, *files])
     java.append("-XX:-CreateCoredumpOnCrash")
-    return [result_of(file, *java, "-cp", f"{file.parent}{os.pathsep}{classpath}", file.stem) for file in files]
+    # The archive of classes holds only for a class path that starts as its own did.
+    return [result_of(file, *java, "-cp", f"{classpath}{os.pathsep}{file.parent}", file.stem) for file in files]

@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 import sys
+import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +13,7 @@ from msgspec import Struct
 from tfparity.bindings.record import numbers
 from tfparity.errors import SetupError, UsageError
 from tfparity.locations import project
-from tfparity.provision import store
+from tfparity.provision import inventory, store
 from tfparity.target import Install, Spec
 
 SEED_CLASS = "tfparity.MutableVariablesTest"
@@ -23,6 +25,8 @@ OPTIONS = [
     "-Dorg.bytedeco.javacpp.maxPhysicalBytes=0",
 ]
 CURE = "Check that the jars are a whole tensorflow-java with its dependencies and its linux-x86_64 native jar."
+_CACHE = "-Dorg.bytedeco.javacpp.cachedir="
+_NATIVE = re.compile(r"\.so(\.\d+)*$")
 NOT_CODE = ("-sources.jar", "-javadoc.jar", "-tests.jar")
 
 
@@ -35,27 +39,34 @@ class Prepared(Struct, frozen=True):
     options: list[str]
     framework: bool
     seed_source: str
+    natives: str
     library: str
     fingerprint: str
 
 
 def install(spec: Spec, gpu: bool) -> Install:
     jars = own_files(Path(spec.path)) if spec.path else _resolved(str(spec.version), gpu)
-    rebuilt_in_place = bool(spec.path) or str(spec.version).endswith("-SNAPSHOT")
-    state = store.content(jars) if rebuilt_in_place else store.present(jars)
+    # Nothing that is prepared depends on the framework, so rebuilding that costs no set-up.
+    framework = [jar for jar in jars if Path(jar).name.startswith("tensorflow-framework")]
+    core = [jar for jar in jars if jar not in framework]
+    state = [store.content([jar]) for jar in core] if spec.own else store.present(core)
     ours = store.sources(*sorted((project("java") / "src").rglob("*.java")))
     prepared = store.entry(
         f"java/{spec.version or 'own'}{'-gpu' if gpu else ''}",
-        (spec.path, ours, OPTIONS, os.environ.get("JAVA_HOME")),
+        (spec.path, ours, OPTIONS, Prepared.__struct_fields__, os.environ.get("JAVA_HOME")),
         Prepared,
-        lambda folder: _prepare(spec, jars, folder),
-        lambda made: store.digest(jars, state, store.present([made.jvm, made.library, *made.classpath])),
+        lambda folder: _prepare(spec, core, folder),
+        lambda made: store.digest(core, state, store.present([made.jvm, made.library, *made.classpath])),
     )
-    names = ("jvm", "java_home", "classpath", "options", "framework", "seed_source", "library")
-    settings = {name: getattr(prepared, name) for name in names} | {"seed_class": SEED_CLASS}
+    inventory.in_use(prepared.natives)
+    settings = {name: getattr(prepared, name) for name in ("jvm", "java_home", "options", "seed_source", "library")}
+    settings["classpath"] = [*prepared.classpath, *framework]
+    settings["framework"] = prepared.framework or any(_has_framework(_members(jar)) for jar in framework)
+    settings["seed_class"] = SEED_CLASS
+    fingerprint = store.digest(prepared.fingerprint, store.content(framework))
     # A JVM in the C locale cannot open a path with an accent.
     environment = {"LC_ALL": "C.UTF-8"}
-    return Install(spec, prepared.version, sys.executable, prepared.fingerprint, prepared.folder, environment, settings)
+    return Install(spec, prepared.version, sys.executable, fingerprint, prepared.folder, environment, settings)
 
 
 def own_files(folder: Path) -> list[str]:
@@ -111,8 +122,14 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
     for path in (*jars, str(folder)):
         if os.pathsep in path:
             raise UsageError(f"Java cannot have {path} on its class path, because of the '{os.pathsep}' in it")
-    version, members = _inspect(spec, jars)
-    if "org/junit/jupiter/api/Test.class" not in members:
+    members = {jar: _members(jar) for jar in jars}
+    version = _version(spec, members)
+    native_jars = [jar for jar, names in members.items() if any(_NATIVE.search(name) for name in names)]
+    if not any(
+        "linux-x86_64" in name and "/libtensorflow_cc.so" in name for jar in native_jars for name in members[jar]
+    ):
+        raise SetupError(f"{spec} has no native library.\nAdd TensorFlow's jar with the classifier linux-x86_64.")
+    if not any("org/junit/jupiter/api/Test.class" in names for names in members.values()):
         jars = [*jars, *prefetch()]
     home = jdk.java_home()
     tests = "java-0.3" if numbers(version) < (0, 4) else "java"
@@ -122,12 +139,26 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
     run(f"compiling the seed test for {spec}", [*javac, *sources], folder, CURE)
     run("packing the seed test", [home / "bin/jar", "cf", "seed.jar", "-C", "classes", "."], folder, CURE)
     classpath = [*jars, str(folder / "seed.jar")]
-    options = [*OPTIONS, f"-Dorg.bytedeco.javacpp.cachedir={folder / 'natives'}"]
-    java = [str(home / "bin/java"), *options, "-cp", os.pathsep.join(classpath)]
-    run(f"unpacking the native library of {spec}", [*java, "tfparity.LoadNatives"], folder, CURE)
+    java = [str(home / "bin/java"), *OPTIONS, "-cp", os.pathsep.join(classpath)]
+
+    def unpack(natives: Path) -> tuple[str, str]:
+        run(
+            f"unpacking the native library of {spec}",
+            [*java, f"{_CACHE}{natives}", "tfparity.LoadNatives"],
+            folder,
+            CURE,
+        )
+        return str(natives), str(max(natives.rglob("libtensorflow_cc.so*")))
+
+    # Builds with the same native jars share one copy of them.
+    identity = sorted(store.content([jar]) for jar in native_jars)
+    natives, library = store.entry(
+        f"java/natives-{version}", identity, tuple[str, str], unpack, lambda made: store.present(made[1:])
+    )
+    options = [*OPTIONS, f"{_CACHE}{natives}"]
     # Only for speed: an old JDK makes no archive, and a build that fails here is for a run to judge.
     archive = folder / "classes.jsa"
-    ask(*java, f"-XX:ArchiveClassesAtExit={archive}", "tfparity.WarmUp", SEED_CLASS, folder=folder)
+    ask(*java, options[-1], f"-XX:ArchiveClassesAtExit={archive}", "tfparity.WarmUp", SEED_CLASS, folder=folder)
     if archive.exists():
         options += [f"-XX:SharedArchiveFile={archive}", "-Xshare:auto", "-Xlog:cds*=off"]
     return Prepared(
@@ -137,31 +168,36 @@ def _prepare(spec: Spec, jars: list[str], folder: Path) -> Prepared:
         jvm=str(home / jdk.LIBJVM),
         classpath=classpath,
         options=options,
-        framework=any(member.startswith("org/tensorflow/framework/optimizers/") for member in members),
+        framework=any(map(_has_framework, members.values())),
         seed_source=seed.read_text(encoding="utf-8"),
-        library=str(max((folder / "natives").rglob("libtensorflow_cc.so*"))),
-        fingerprint=store.digest(store.content(jars), store.sources(seed, home / "release"), OPTIONS),
+        natives=natives,
+        library=library,
+        fingerprint=store.digest(
+            [store.content([jar]) for jar in jars], store.sources(seed, home / "release"), OPTIONS
+        ),
     )
 
 
-def _inspect(spec: Spec, jars: list[str]) -> tuple[str, set[str]]:
-    """The version that the jars declare, and the names of all their members."""
-    import zipfile
+def _members(jar: str) -> list[str]:
+    try:
+        with zipfile.ZipFile(jar) as archive:
+            return archive.namelist()
+    except zipfile.BadZipFile:
+        raise SetupError(f"{jar} is not a jar.\nBuild or fetch it again.") from None
 
+
+def _has_framework(members: Iterable[str]) -> bool:
+    return any(member.startswith("org/tensorflow/framework/optimizers/") for member in members)
+
+
+def _version(spec: Spec, members: dict[str, list[str]]) -> str:
+    """The one that the jars declare."""
     properties = "META-INF/maven/org.tensorflow/tensorflow-core-api/pom.properties"
-    versions: set[str] = set()
-    members: set[str] = set()
-    for jar in jars:
-        try:
-            with zipfile.ZipFile(jar) as archive:
-                members.update(archive.namelist())
-                if properties in archive.namelist():
-                    versions.update(re.findall(r"(?m)^version=(\S+)", archive.read(properties).decode("latin-1")))
-        except zipfile.BadZipFile:
-            raise SetupError(f"{jar} is not a jar.\nBuild or fetch it again.") from None
+    texts = (
+        zipfile.Path(jar, properties).read_text("latin-1") for jar, names in members.items() if properties in names
+    )
+    versions: set[str] = {version for text in texts for version in re.findall(r"(?m)^version=(\S+)", text)}
     if len(versions) != 1:
         found = f"has {', '.join(sorted(versions))}" if versions else "has none"
         raise SetupError(f"{spec} needs exactly one tensorflow-core-api jar, and {found}.")
-    if not any("linux-x86_64" in member and "/libtensorflow_cc.so" in member for member in members):
-        raise SetupError(f"{spec} has no native library.\nAdd TensorFlow's jar with the classifier linux-x86_64.")
-    return versions.pop(), members
+    return versions.pop()
