@@ -145,6 +145,13 @@ class Trace(Node, frozen=True):
     record: bytes
 
 
+class Piece(Node, frozen=True):
+    """Part of a large tensor's data, sent ahead of its outcome so that neither side holds it twice."""
+
+    label: str
+    data: bytes
+
+
 OBSERVING = ("flow.observe", "flow.attempt")
 
 
@@ -171,4 +178,4 @@ def parts(arguments: tuple[Argument, ...]) -> Iterator[Argument]:
 encode = msgpack.Encoder().encode
 decode_program = msgpack.Decoder(Program).decode
 decode_outcome = msgpack.Decoder(Outcome).decode
-decode_reply = msgpack.Decoder(Outcome | Trace).decode
+decode_reply = msgpack.Decoder(Outcome | Trace | Piece).decode

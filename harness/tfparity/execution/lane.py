@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
-from msgspec import msgpack
-
 from tfparity.execution.host import Host, Launch, launch_locally
 from tfparity.execution.worker import Worker
 from tfparity.program import Outcome, Program, encode
@@ -66,7 +64,7 @@ class LocalLane:
         self._host: Host | None = None
         self._lock = threading.Lock()
         self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._histories: list[list[tuple[str, bytes]]] = []
+        self._histories: list[History] = []
         self._apart: dict[str, Worker] = {}
         self._generation = 0
         self._closed = False
@@ -97,7 +95,7 @@ class LocalLane:
         self._generation += 1
         for history in histories:
             if ends := [index + 1 for index, (name, _) in enumerate(history) if name == tag]:
-                return [(name, msgpack.decode(batch, type=list[Program])) for name, batch in history[: ends[-1]]]
+                return history[: ends[-1]]
         return []
 
     def close(self) -> None:
@@ -146,7 +144,7 @@ class LocalLane:
                 return
             yield job
 
-    def _feed(self, history: list[tuple[str, bytes]], if_idle: bool) -> None:
+    def _feed(self, history: History, if_idle: bool) -> None:
         worker: Worker | None = None
         generation = count = size = 0
         for programs, tag, impatient, future in self._jobs(if_idle):
@@ -156,6 +154,7 @@ class LocalLane:
                 history.clear()
                 generation, count, size = self._generation, 0, 0
             _busy.add(future)
+            count, size = count + len(programs), size + len(encode(programs))
             try:
                 outcomes, worker = self._run(programs, worker, impatient=impatient)
             except Exception as error:
@@ -163,8 +162,7 @@ class LocalLane:
                 continue
             finally:
                 _busy.remove(future)
-            history.append((tag, encode(programs[: len(outcomes)])))
-            count, size = count + len(programs), size + len(history[-1][1])
+            history.append((tag, list(programs[: len(outcomes)])))
             future.set_result(outcomes)
         if worker:
             worker.close()

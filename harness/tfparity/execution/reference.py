@@ -17,7 +17,6 @@ from tfparity.program import Array, Bytes, Outcome, Program, decode_outcome, enc
 from tfparity.provision import store
 from tfparity.target import Target
 
-UNUSED_DAYS = 14
 MAX_ENTRY_BYTES = 32 << 20
 _DIED = ("crash", "timeout")
 
@@ -43,7 +42,7 @@ def _open(target: Target) -> sqlite3.Connection:
     folder.mkdir(parents=True, exist_ok=True)
     if not file.exists():
         for old in folder.glob("*.sqlite"):
-            if time.time() - old.stat().st_mtime > UNUSED_DAYS * 86400:
+            if time.time() - old.stat().st_mtime > store.UNUSED_DAYS * 86400:
                 old.unlink(missing_ok=True)
     file.touch()
     database = sqlite3.connect(file, timeout=60)
@@ -126,11 +125,11 @@ class Reference:
         return {}
 
     def _store(self, entries: list[tuple[bytes, Outcome]]) -> None:
-        rows = [(key, encode(outcome)) for key, outcome in entries if outcome.status in ("ran", "unsupported")]
+        rows = [(key, encode(outcome)) for key, outcome in entries if _worth_keeping(outcome)]
         if rows and self._database:
             with self._giving_up(), self._database:
-                small = ((key, _sealed(content)) for key, content in rows if len(content) <= MAX_ENTRY_BYTES)
-                self._database.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?)", small)
+                sealed = ((key, _sealed(content)) for key, content in rows)
+                self._database.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?)", sealed)
 
     @contextlib.contextmanager
     def _giving_up(self) -> Iterator[None]:
@@ -139,6 +138,11 @@ class Reference:
         except (OSError, sqlite3.Error, TypeError) as error:
             self.trouble = f"the reference cache was not used ({error}); `tfparity cache clear reference` empties it"
             self.close()
+
+
+def _worth_keeping(outcome: Outcome) -> bool:
+    size = sum(len(seen.data) + sum(map(len, seen.strings)) for seen in outcome.seen.values() if type(seen) is Array)
+    return outcome.status in ("ran", "unsupported") and size <= MAX_ENTRY_BYTES
 
 
 def _sealed(content: bytes) -> bytes:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from tfparity.bindings import BINDINGS
 from tfparity.execution.lane import LocalLane
 from tfparity.program import Outcome, Program
+from tfparity.provision import inventory
 from tfparity.target import PROBES, Target
 
 
@@ -55,6 +56,7 @@ def traceable(target: Target) -> bool:
 @contextlib.contextmanager
 def tracing(target: Target) -> Iterator[Tracer]:
     install, table = BINDINGS[target.binding].load("tracing").traced(target.install)
+    inventory.in_use(table.parent)
     rows = (row.split("\t") for row in table.read_text(encoding="utf-8").splitlines())
     lines = [Line(file, int(n), method, made == "1", public == "1") for file, n, method, made, public in rows]
     with tempfile.NamedTemporaryFile(prefix="tfparity-") as file:

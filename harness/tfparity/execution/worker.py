@@ -1,16 +1,18 @@
 """The orchestrator's end of one worker. A dead or hung worker is an ordinary outcome."""
 
 import contextlib
+import io
 import os
 import signal
 import socket
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
 from tfparity.errors import SetupError
-from tfparity.program import Outcome, Program, Trace, decode_reply, encode
+from tfparity.program import Array, Outcome, Piece, Program, Trace, decode_reply, encode
 from tfparity.worker.channel import HEADER, log_tail, send
 
 LOG_LIMIT = 16 << 20
@@ -59,11 +61,16 @@ class Worker:
     def _outcome(self, program: Program) -> Outcome:
         limit, self._spare_seconds = program.timeout * self._slowness + self._spare_seconds, 0.0
         deadline = time.monotonic() + limit
-        trace = []
+        trace, large = [], defaultdict[str, io.BytesIO](io.BytesIO)
         try:
-            while type(reply := self._reply(deadline)) is Trace:
-                trace.append(reply.record)
-            assert type(reply) is Outcome
+            while not isinstance(reply := self._reply(deadline), Outcome):
+                if isinstance(reply, Trace):
+                    trace.append(reply.record)
+                else:
+                    large[reply.label].write(reply.data)
+            for label, data in large.items():
+                if isinstance(empty := reply.seen[label], Array):
+                    reply.seen[label] = structs.replace(empty, data=data.getvalue())
         except TimeoutError:
             self._stop()
             detail = f"no answer within {limit:g} s"
@@ -72,12 +79,12 @@ class Worker:
             reply = Outcome("crash", detail=self._stop(), log=log_tail(self._log), spent=True)
         return structs.replace(reply, trace=tuple(trace)) if trace else reply
 
-    def _reply(self, deadline: float) -> Outcome | Trace:
+    def _reply(self, deadline: float) -> Outcome | Trace | Piece:
         self._fill(HEADER.size, deadline)
         end = HEADER.size + HEADER.unpack_from(self._buffer)[0]
         self._fill(end, deadline)
         with memoryview(self._buffer) as view:
-            reply: Outcome | Trace = decode_reply(view[HEADER.size : end])
+            reply: Outcome | Trace | Piece = decode_reply(view[HEADER.size : end])
         del self._buffer[:end]
         return reply
 
