@@ -8,6 +8,7 @@ from tfparity.engine.mapping import executed
 from tfparity.engine.options import Options
 from tfparity.engine.session import Session
 from tfparity.execution.tracing import Line
+from tfparity.known import reach
 
 
 def module_of(line: Line) -> str:
@@ -20,9 +21,13 @@ def main() -> None:
     parser.add_argument("--suite", action="append", default=[])
     parser.add_argument("-k", default="")
     parser.add_argument("--missed", help="list the lines that no case runs, in the files that match")
+    parser.add_argument("--ship", action="store_true", help="write the binding's map of which cases run which methods")
     asked = parser.parse_args()
     with Session(Options((asked.binding,), suites=tuple(asked.suite), keyword=asked.k)) as session:
         lines, by_case = executed(session)
+    if asked.ship:
+        methods = {case: {lines[index].method for index in indices} for case, indices in by_case.items()}
+        reach.write(session.targets.live[0].target.install, methods)
     ran = {index for indices in by_case.values() for index in indices}
     covered: defaultdict[tuple[str, str], dict[object, bool]] = defaultdict(dict)
     missed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)

@@ -13,6 +13,8 @@ from tfparity.known.loading import load, shipped
 from tfparity.known.snapshot import folder_of
 from tfparity.results.records import Fact
 
+pytestmark = pytest.mark.fast
+
 ENTRY = '''\
 # About {name}.
 [[finding]]

@@ -13,6 +13,8 @@ from tfparity.program import Failure, Outcome, steps_of
 from tfparity.suites.needs import having
 from tfparity.suites.tensors import routes, views
 
+pytestmark = pytest.mark.fast
+
 ADD = Case("Add", lambda _: (), "Add is wrong", "ops", op="Add")
 WRONG = Outcome("ran", {"x": to_array(2.0)})
 

@@ -7,6 +7,8 @@ from tfparity.errors import UsageError
 from tfparity.reports import changes
 from tfparity.reports.history import history
 
+pytestmark = pytest.mark.fast
+
 OLD = "java@1.0.0/cpu"
 
 

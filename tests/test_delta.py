@@ -19,6 +19,8 @@ from tfparity.judge.verdict import consensus, judge, judge_repeats
 from tfparity.program import Failure, Outcome
 from tfparity.results.records import Fact
 
+pytestmark = pytest.mark.fast
+
 PLAIN = Scenario().variant()
 LABELS = "abcde"
 ERROR = Failure("refused", "IllegalArgumentException", "shape [2,3] of Add_17 at 0x7f3a11c0", verb="ops.call", step=3)

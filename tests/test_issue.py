@@ -12,6 +12,8 @@ from tfparity.reports.issue import choose, issue
 from tfparity.results.folder import load_run, read_results
 from tfparity.results.records import Values
 
+pytestmark = pytest.mark.fast
+
 FILES = {"Repro.java": "session.runner().run();", "pom.xml": "<project/>", "repro.py": "import tensorflow"}
 
 
@@ -46,7 +48,7 @@ def test_a_java_finding_fills_that_projects_template(tmp_path):
 
 
 def test_the_cause_comes_first_and_the_values_once(tmp_path):
-    failing = result("ops/sum", "differs", evidence="the C API gives 4.0; Sum.java adds twice.")
+    failing = result("ops/sum", "differs", evidence="the C API gives 4.0", note="Sum.java adds twice.")
     text = written(store(tmp_path, [failing]), "java-sum")[1]
     assert "current behavior**\n\nSum.java adds twice.\n" in text
     assert [text.count(said) for said in ("1.0, 9.0", "1.0, 3.0", "adds twice", "gives 4.0")] == [1, 1, 1, 1]

@@ -17,6 +17,8 @@ from tfparity.judge.verdict import judge
 from tfparity.program import Failure, Outcome
 from tfparity.results.records import TargetInfo
 
+pytestmark = pytest.mark.fast
+
 PLAIN = Scenario().variant()
 REFUSED = Outcome("ran", failure=Failure("refused", "ValueError", "no"))
 BROKE = Outcome("ran", failure=Failure("broke", "NullPointerException", "null", "org.tensorflow.Session.run"))

@@ -4,9 +4,12 @@ import graphlib
 import re
 
 import grimp
+import pytest
 
 from tfparity.bindings import BINDINGS, REFERENCE, WITNESS
 from tfparity.locations import PACKAGE
+
+pytestmark = pytest.mark.fast
 
 OTHERS = [binding for binding in BINDINGS.values() if binding is not REFERENCE]
 TOOLS = ("javac", "jvm", "jpype", "maven", "csharp", "pythonnet", "nuget")

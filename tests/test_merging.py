@@ -8,6 +8,8 @@ from tfparity.reports.merge import report
 from tfparity.results.folder import load_run, read_results
 from tfparity.results.records import Coverage, Fact
 
+pytestmark = pytest.mark.fast
+
 FILES = {"Repro.java": "class Repro {}", "pom.xml": "<project/>", "repro.py": "pass"}
 
 

@@ -1,5 +1,6 @@
 """Faults planted in a real build of tensorflow-java fail the run, although its known findings lie close by."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -22,7 +23,9 @@ def difference(t, i):
 def build(tmp_path_factory):
     spec = f"java@{planted(scratch := tmp_path_factory.mktemp('planted'))}"
     yield spec
-    inventory.remove(inventory.Item("own", (Path(install(parse_spec(spec)).folder),)))
+    own = install(parse_spec(spec))
+    natives = next(folder for folder in Path(own.settings["library"]).parents if folder.name.startswith("natives-"))
+    inventory.remove(inventory.Item("own", (Path(own.folder), natives)))
     shutil.rmtree(scratch)
 
 
@@ -77,3 +80,23 @@ def test_a_class_that_cannot_start_fails_many_cases_and_not_all_are_confirmed(ru
     done = run("class-fails", "--suite", "api")
     assert (done.status, len(failing(done)) > 1) == (1, True)
     assert "were not confirmed" in done.output
+
+
+def test_the_cases_of_a_changed_class_go_first_and_its_file_is_named(run):
+    done = run("adam-swaps", "--suite", "api", "--suite", "lifetime", "-x")
+    (finding,) = failing(done).values()
+    assert "/optimizers/Adam.java:" in finding["source"][0]
+    assert len({result["case"].split("/")[1] for result in done.results}) < 10
+
+
+def test_a_build_with_the_releases_natives_takes_little_room(build, tmp_path):
+    release = install(parse_spec("java@1.1.0"))
+    for jar in map(Path, release.settings["classpath"]):
+        if jar.name != "seed.jar":
+            (tmp_path / jar.name).symlink_to(jar)
+    own = install(parse_spec(f"java@{tmp_path}"))
+    kept = inventory.Item("own", (Path(own.folder),))
+    assert (own.settings["library"], kept.size() < 30 << 20) == (release.settings["library"], True)
+    os.utime(Path(own.folder, "last-used"), (0, 0))
+    install(parse_spec(build))
+    assert not Path(own.folder).exists()

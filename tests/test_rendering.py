@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -20,6 +21,8 @@ from tfparity.reports.markup import one_line, visible
 from tfparity.reports.merge import report
 from tfparity.results.folder import load_run, read_results
 from tfparity.results.records import Coverage, Fact, NotRun, Values
+
+pytestmark = pytest.mark.fast
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [

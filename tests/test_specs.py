@@ -7,6 +7,8 @@ from tfparity.errors import UsageError
 from tfparity.provision.specs import parse_spec
 from tfparity.target import Spec
 
+pytestmark = pytest.mark.fast
+
 
 @pytest.mark.parametrize(
     ("text", "version"),

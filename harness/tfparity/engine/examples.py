@@ -79,6 +79,8 @@ def with_reproducers(
             finding,
             reproducer=reproduction.main and f"{place}/{reproduction.main}",
             twin=reproduction.counterpart and f"{place}/{reproduction.counterpart}",
+            test=reproduction.test and f"{place}/{reproduction.test}",
+            trace=reproduction.trace,
             verified=reproduction.verified,
             unverified_because=reproduction.reason,
         )

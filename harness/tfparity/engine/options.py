@@ -68,6 +68,11 @@ class Options(Struct, frozen=True):
             raise UsageError(f"--jobs takes a number from 1 to {MAX_JOBS}, not {self.jobs}")
         self.part()
 
+    @property
+    def local(self) -> bool:
+        """Whether the workers share this machine's files, as a traced build must."""
+        return not (self.docker or self.scheduler)
+
     def part(self) -> tuple[int, int] | None:
         if self.shard is None:
             return None

@@ -51,6 +51,9 @@ class Patience:
         yield count
         self._examining -= (time.monotonic() - began) * failed
 
+    def to_locate(self, findings: Sequence[Finding], failed: bool) -> Sequence[Finding]:
+        return [one for one in findings if one.fails][:REPRODUCERS] if self.limited and failed else findings
+
     def to_reproduce(self, findings: Sequence[Finding], failed: bool) -> Sequence[Finding]:
         if not (self.limited and failed):
             return findings

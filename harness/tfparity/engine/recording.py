@@ -32,7 +32,8 @@ def change_of(case: Case, trial: Trial, known: Baseline) -> tuple[Change, Row]:
     return known.of(case.id).against(trial.variant.name, fact_on(known.target, trial.variant, trial.judgement.fact))
 
 
-def result_of(case: Case, trial: Trial, known: Baseline) -> Result:
+def result_of(case: Case, trial: Trial, known: Baseline, share: float = 1.0) -> Result:
+    """`share` is how many of the case's compared variants fail."""
     variant, judgement = trial.variant, trial.judgement
     fact = fact_on(known.target, variant, judgement.fact)
     in_full = judgement.failing or variant.invariants or variant.remark or variant.deliberate
@@ -61,6 +62,9 @@ def result_of(case: Case, trial: Trial, known: Baseline) -> Result:
     fails = known.fails(found, held)
     if judgement.failing:
         result = _failing(result, case, trial, known)
+        result = structs.replace(
+            result, impact=impact_of(variant, judgement), ordinary=is_ordinary(variant, judgement, share)
+        )
     if found == "fixed" and not (known.borrowed(held) and fact.passing):
         message = f"it was `{row.fact.symptom}`, and now " + (f"only {result.message}" if fact.failing else "it passes")
         return _filed(structs.replace(result, message=message, standing="gone", fails=fails), row, known)
@@ -123,8 +127,6 @@ def _failing(result: Result, case: Case, trial: Trial, known: Baseline) -> Resul
         layer=trial.layer or "unknown",
         evidence=trial.evidence,
         log=trial.judgement.outcome.log,
-        impact=impact_of(trial.variant, trial.judgement),
-        ordinary=is_ordinary(trial.variant, trial.judgement),
     )
 
 

@@ -77,6 +77,8 @@ class Session:
         self._selection = hashlib.sha256("\n".join(asked + [case.id for case in cases]).encode()).hexdigest()[:16]
         index, count = options.part() or (1, 1)
         self._ids, self._selected = {case.id for case in cases}, cases[index - 1 :: count]
+        touched = self.targets.touched_cases()
+        self._selected.sort(key=lambda case: -touched[case.id])
         return self._selected
 
     def run(self, cases: Sequence["Case"]) -> Iterator[tuple["Case", list[Result]]]:
@@ -131,22 +133,27 @@ class Session:
         assert stages is not None
         complete, whole = self._ended, not (self._left or stages.skipped)
         coverage = tuple(stages.ledger.coverage(self.targets)) if whole else ()
-        wanted = self.tally.findings() if complete and self.options.reproducers else ()
+        found = self.tally.findings() if complete else ()
+        wanted = found if self.options.reproducers else ()
+        to_locate = found if self.options.local else ()
         try:
+            sources = dict(stages.locator.located(self._patience.to_locate(to_locate, self.tally.failed)))
             made = stages.examples.reproduce(self._patience.to_reproduce(wanted, self.tally.failed))
         except KeyboardInterrupt:
-            made, complete = {}, False
+            sources, made, complete = {}, {}, False
         record = structs.replace(self._record, withdrawn=withdrawn(wanted, made))
         if record.withdrawn:
             self.tally = Tally(read_results(self.folder.path, record))
         idle = self._idle() if whole and not self.options.shard else ()
         not_run = (*not_run, *record.not_run, *stages.unanswered(), *idle)
+        findings = [stages.labelled(one, sources.get((one.target, one.id), ())) for one in self.tally.findings()]
         run = structs.replace(
             record,
             not_run=not_run,
-            findings=with_reproducers(self.tally.findings(), made, self.folder),
+            findings=with_reproducers(findings, made, self.folder),
             coverage=coverage,
             counts=self.tally.counts(),
+            deliberate=self.tally.deliberate(),
             refused=dict(self.tally.refused),
             notes=(*stages.notes(), *{one.trouble: None for one in references if one.trouble}, *notes),
             skipped=tuple(self._patience.skipped(self._left, stages.skipped)) if complete else (),

@@ -11,6 +11,7 @@ from tfparity.engine.confirmation import confirm
 from tfparity.engine.coverage import Ledger
 from tfparity.engine.devices import against_cpu
 from tfparity.engine.examples import Examples
+from tfparity.engine.locating import Locator
 from tfparity.engine.mistakes import mistake
 from tfparity.engine.patience import Patience
 from tfparity.engine.pipeline import Chunk
@@ -22,7 +23,7 @@ from tfparity.judge.causes import cause_of
 from tfparity.judge.verdict import VARIES, judge, mistaken
 from tfparity.known.baseline import Baseline, baseline
 from tfparity.known.loading import Known
-from tfparity.results.records import NotRun, Result
+from tfparity.results.records import Finding, NotRun, Result
 
 _UNCONFIRMED = "not confirmed, since the run had already failed"
 
@@ -30,6 +31,7 @@ _UNCONFIRMED = "not confirmed, since the run had already failed"
 class Stages:
     def __init__(self, targets: Targets, files: Sequence[Known], patience: Patience) -> None:
         self.examples = Examples()
+        self.locator = Locator()
         self.ledger = Ledger()
         self.skipped = 0
         every = {info.id: info for live in targets.live for info in (live.reference_info, live.info)}
@@ -43,7 +45,7 @@ class Stages:
         self._passes_here: Counter[str] = Counter()
 
     def notes(self) -> Iterator[str]:
-        yield from self._notes
+        yield from (*self._notes, *self.locator.notes)
         for target, count in self._passes_here.items():
             yield f"{count:,} results that are known to fail on the CPU pass on {target}; add --device cpu to see them"
 
@@ -52,6 +54,10 @@ class Stages:
         for target, (first, *others) in self._unanswered.items():
             what = first.case + f" and {len(others):,} more" * bool(others)
             yield NotRun(f"{what} on {target}", f"{first.message}. Run it again; if it lasts, `accept` records that.")
+
+    def labelled(self, finding: Finding, source: tuple[str, ...]) -> Finding:
+        entry = self.baselines[finding.target].entries.get(finding.id)
+        return structs.replace(finding, source=finding.source or source, aliases=entry.covers if entry else ())
 
     def results(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Case, list[Result]]]:
         results: defaultdict[str, list[Result]] = defaultdict(list)
@@ -74,11 +80,14 @@ class Stages:
             trials = self._examined(case, [_checked(case, t) for t in first] if case.from_user else first, live)
             if cpu:
                 trials = self._against_cpu(case, trials, done[cpu.target.id][0], live, cpu)
-            results = [result_of(case, trial, known) for trial in trials]
+            failing = [trial.judgement.failing for trial in trials if trial.judgement.verdict != "unsupported"]
+            share = sum(failing) / max(1, len(failing))
+            results = [result_of(case, trial, known, share) for trial in trials]
             for index, trial in enumerate(trials):
                 if trial.joins and not results[index].fails:
                     results[index] = joined(results[index], done[trial.joins][1][index])
                 self._count(case, live, trial, results[index])
+            self.locator.consider(live.target, trials, results)
             self.ledger.add(case, live.target.id, trials)
             done[live.target.id] = trials, results
             yield live.target.id, results

@@ -1,6 +1,7 @@
 """Sets up the targets, their references and their witnesses, and owns their lanes."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -13,6 +14,7 @@ from tfparity.execution.about import ABOUT, About, read_about, require_device
 from tfparity.execution.devices import workers_that_fit
 from tfparity.execution.lane import Lane, LocalLane, cores
 from tfparity.execution.reference import Reference
+from tfparity.known import reach
 from tfparity.program import Outcome, Program
 from tfparity.provision.install import install
 from tfparity.provision.specs import parse_spec
@@ -135,6 +137,14 @@ class Targets:
         if live is None:
             return Outcome("unsupported", detail=f"this run has no {binding} target")
         return live.lane.alone([program], key="asked")[0]
+
+    def touched_cases(self) -> Counter[str]:
+        """How much each case runs of what the own builds have changed."""
+        touched = Counter[str]()
+        for target in (lane.target for lane, _, _ in self._starting):
+            if target.install.spec.own and self._options.local:
+                touched.update(reach.load(target.binding).touching(target.install))
+        return touched
 
     def witness(self, target: Target, about: About) -> Lane | None:
         """The bare C API of the library that `target` loaded."""

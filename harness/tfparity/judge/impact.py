@@ -11,6 +11,7 @@ from tfparity.results.records import ERROR, Impact
 _MEASURING = ("leaks.", "process.resident_bytes")
 _FREEING = ("memory.", "lifetime.", "references.")
 _USUAL_DTYPES = ("float32", "int32", "int64", "uint8", "bool", "string")
+_FAIR_SHARE = 0.2
 _RARE_VERBS = ("threads.", "graphs.mutate")
 
 
@@ -31,9 +32,12 @@ def impact_of(variant: Variant, judgement: Judgement) -> Impact:
     return "unsafe-memory" if any(verb.startswith(_FREEING) for verb in verbs) else "wrong-result"
 
 
-def is_ordinary(variant: Variant, judgement: Judgement) -> bool:
-    """Valid input of a usual dtype that is neither empty nor holds a non-finite number, on one thread."""
+def is_ordinary(variant: Variant, judgement: Judgement, share: float) -> bool:
+    """Whether the input is plain and valid, and a fair `share` of the case's variants fail."""
     steps = list(steps_of(variant.program.steps))
+    unranked = any(step.verb == "graphs.placeholder" and step.arguments[1] is None for step in steps)
+    if unranked or share < _FAIR_SHARE:
+        return False
     if (
         _should_fail(variant, judgement)
         or variant.traits.features

@@ -42,8 +42,13 @@ def accept(folder: Path, given: Path | None, fixed: Collection[str] = ()) -> Acc
     lines, snapshots, settled = [], {header: dict(cases) for header, cases in own.snapshots.items()}, set()
     for target in run.targets:
         held, header, changes = baseline(files, target), snapshot.header_of(target), Changes()
+        sources = {finding.id: finding.source for finding in run.findings if finding.target == target.id}
         for case, ran in results[target.id].items():
             if recorded := _recorded(header, case, ran, held, fixed, changes):
+                for variant, row in recorded.rows.items():
+                    entry = held.entries.get(row.finding)
+                    if source := sources.get(entry.id if entry else row.finding):
+                        recorded.rows[variant] = structs.replace(row, source=source)
                 snapshots.setdefault(header, {})[case] = recorded
                 snapshots.get(structs.replace(header, core=""), {}).pop(case, None)  # Its record of format 1.
         lines += [f"{line} on {target.id}" for line in _told(changes)]

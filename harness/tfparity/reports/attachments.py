@@ -11,6 +11,7 @@ LANGUAGES = {binding.suffix: binding.fences[0] for binding in BINDINGS.values()}
 ROLES = {
     "reproducer": "Reproducer",
     "project": "Its project file",
+    "test": "A test to commit",
     "check": "The script that reads what it wrote",
     "counterpart": "The same in Python",
 }
@@ -49,6 +50,8 @@ def attachments(folder: Path, finding: Finding) -> list[Attachment]:
         for pattern, role in (("pom.xml", "project"), ("*proj", "project"), ("check.py", "check")):
             for beside in file.parent.glob(pattern):
                 roles.setdefault(str(Path(finding.reproducer).with_name(beside.name)), role)
+    if finding.test:
+        roles.setdefault(finding.test, "test")
     if finding.twin:
         roles.setdefault(finding.twin, "counterpart")
     return [

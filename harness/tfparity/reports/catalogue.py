@@ -7,6 +7,7 @@ from tfparity.reports.markdown import document, table, text
 from tfparity.reports.privacy import scrub
 from tfparity.reports.summary import coverage_table, upstream_link
 from tfparity.results.records import FAILING, Finding, Run, TargetInfo
+from tfparity.results.tally import severity
 
 _INTRODUCTION = (
     "Made by `tfparity findings DIR`. One finding is one cause, however many results show it. "
@@ -17,7 +18,7 @@ _INTRODUCTION = (
 def catalogue(run: Run) -> str:
     by_target = defaultdict(list)
     layers = list(outline.LAYERS)
-    for finding in sorted(run.findings, key=lambda f: (layers.index(f.layer), f.cases[:1], f.id)):
+    for finding in sorted(run.findings, key=lambda f: (severity(f), layers.index(f.layer), f.id)):
         if finding.verdict in FAILING:
             by_target[finding.target].append(finding)
     targets = list({target.id: target for target in (*run.targets, *filter(None, [run.reference]))}.values())
@@ -36,7 +37,7 @@ def catalogue(run: Run) -> str:
         *(f"> {text(scrub(warning))}" for warning in outline.warnings(run)),
         table(["Release", *found, "With a verified reproducer"], overview),
         "\n".join(f"- `{layer}`: {outline.LAYERS[layer]}" for layer in found),
-        *(_section(target, by_target[target.id]) for target in targets if by_target[target.id]),
+        *(_section(run, target, by_target[target.id]) for target in targets if by_target[target.id]),
         coverage_table(run, {target.id: _name(target) for target in targets}),
     )
 
@@ -45,18 +46,22 @@ def _name(target: TargetInfo) -> str:
     return text(f"{outline.product_name(target)} (core {target.core}, {target.device})")
 
 
-def _section(target: TargetInfo, findings: list[Finding]) -> str:
+def _section(run: Run, target: TargetInfo, findings: list[Finding]) -> str:
     rows = [
         [
             f"**{_short(f.title or f.id)}**<br>{_short(f.id)} {upstream_link(f)}".rstrip(),
             f"{_short(f.message)}<br>{_short(''.join(f.cases[:1]))}"
             + (f" and {len(f.cases) - 1:,} more" if len(f.cases) > 1 else ""),
-            f.layer,
+            outline.impact(f),
+            "<br>".join(
+                [f.layer, *(f"[{text(at)}]({url})" if url else text(at) for at, url in outline.places(run, f)[:1])]
+            ),
             "verified" if f.verified else "unverified" if f.reproducer else "none",
         ]
         for f in findings
     ]
-    return f"## {_name(target)}\n\n{table(['Finding', 'What happens, and in which case', 'Layer', 'Reproducer'], rows)}"
+    titles = ["Finding", "What happens, and in which case", "Impact", "Layer and likely line", "Reproducer"]
+    return f"## {_name(target)}\n\n{table(titles, rows)}"
 
 
 def _short(raw: str) -> str:

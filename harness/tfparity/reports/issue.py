@@ -22,7 +22,7 @@ PRIVATE_SUITE = "model"
 
 def choose(run: Run, name: str, target: str | None) -> Finding:
     """Where several targets have the finding: one with a verified reproducer, on the newest release."""
-    found = [finding for finding in run.findings if finding.id == name]
+    found = [finding for finding in run.findings if name in (finding.id, *finding.aliases)]
     if not found:
         ids = sorted({finding.id for finding in run.findings})
         near = [i for i in ids if name in i][:5] or get_close_matches(name, ids, 5, 0.3) or ids[:5]

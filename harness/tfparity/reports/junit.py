@@ -70,7 +70,9 @@ def _outcome(result: Result, kind: Kind) -> Element | None:
         tag = "error" if result.verdict == "harness-error" else "failure"
         standing = outline.STANDINGS[result.standing or "new"]
         finding = f"{result.finding} ({standing}, layer {result.layer})" if result.finding else ""
-        detail = "\n".join(filter(None, (result.message, finding, result.evidence, values.as_text(result), result.log)))
+        detail = "\n".join(
+            filter(None, (result.message, finding, result.note, result.evidence, values.as_text(result), result.log))
+        )
         if result.standing == "gone":
             return _element(tag, detail, type="fixed", message=f"{result.finding} is fixed here, and not yet accepted")
         return _element(tag, detail, type=result.verdict, message=result.message or result.verdict)

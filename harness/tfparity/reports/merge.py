@@ -133,6 +133,7 @@ def _combined(parts: Parts, tally: Tally) -> Run:
         reference=next(iter(references.values()), None),
         coverage=_coverage(runs),
         counts=counts,
+        deliberate=tally.deliberate(),
         refused=dict(tally.refused),
         notes=tuple(notes),
         skipped=tuple(what for run in runs for what in run.skipped),
@@ -191,6 +192,10 @@ def _with_reproducers(findings: tuple[Finding, ...], parts: Parts, folder: Resul
             finding,
             reproducer=reproducer,
             twin=copied(source, best.twin),
+            test=copied(source, best.test),
+            trace=best.trace,
+            source=best.source,
+            aliases=best.aliases,
             verified=best.verified and reproducer is not None,
             unverified_because=best.unverified_because,
         )

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from tfparity.bindings import BINDINGS
-from tfparity.results.records import ERROR, FAILING, Finding, Kind, Layer, Result, Run, TargetInfo, Verdict
+from tfparity.results.records import ERROR, FAILING, Finding, Impact, Kind, Layer, Result, Run, TargetInfo, Verdict
+from tfparity.results.tally import severity
 
 PARTIAL = "Partial: this run was interrupted or is still going on. What it did not reach is missing here."
 
@@ -34,6 +35,14 @@ LAYERS: dict[Layer, str] = {
     "unknown": "layer not settled",
     "core-version": "the native libraries differ",
 }
+IMPACTS: dict[Impact, str] = {
+    "wrong-result": "a silently wrong result",
+    "unsafe-memory": "unsafe memory",
+    "crash": "a crash or a hang",
+    "leak": "a leak",
+    "refusal": "valid input is refused",
+    "missed-error": "invalid input is not properly refused",
+}
 
 
 class Section(Struct, frozen=True):
@@ -44,7 +53,7 @@ class Section(Struct, frozen=True):
 
 
 def sections(run: Run) -> list[Section]:
-    """Those that have findings, the most urgent first. Within each, device splits and crashes lead."""
+    """Those that have findings, the most urgent first. Within each, device splits lead, and then the worst."""
     fixes = "Some or all of what was wrong here is right now."
     if any(finding.fails and finding.standing == "gone" for finding in run.findings):
         fixes += " They fail the run until `tfparity accept` records them, so that the fault cannot come back unseen."
@@ -66,8 +75,9 @@ def sections(run: Run) -> list[Section]:
 def _urgency(finding: Finding) -> tuple[object, ...]:
     standing, layer = list(STANDINGS).index(finding.standing), list(LAYERS).index(finding.layer)
     return (
-        standing,
         not finding.elsewhere,
+        severity(finding),
+        standing,
         finding.verdict not in ("crash", "timeout"),
         layer,
         -len(finding.cases),
@@ -153,6 +163,25 @@ def grid(run: Run, counts: Counts) -> tuple[list[str], dict[str, list[Mapping[Ki
     """The targets, and for each suite its counts in their order."""
     targets = [target.id for target in run.targets]
     return targets, {suite: [counts.get((target, suite), {}) for target in targets] for _, suite in counts}
+
+
+def impact(finding: Finding) -> str:
+    """Results of format 1 have none."""
+    return f"{IMPACTS[finding.impact]}, in {'ordinary' if finding.ordinary else 'rare'} use" if finding.impact else ""
+
+
+def places(run: Run, finding: Finding) -> list[tuple[str, str | None]]:
+    """The likely lines, each with its address. An own build's lines need not be those of any tag."""
+    target = next((one for one in run.targets if one.id == finding.target and one.binding in BINDINGS), None)
+    binding = BINDINGS[target.binding] if target else None
+
+    def address(place: str) -> str | None:
+        line = re.fullmatch(r"([\w./-]+):(\d+)", place, re.ASCII)
+        if not (line and target and binding and binding.has("tracing")) or (target.own_build and not finding.known):
+            return None
+        return upstream_url(f"{binding.load('tracing').address(target.version, line[1])}#L{line[2]}")
+
+    return [(place.rpartition("/")[2], address(place)) for place in finding.source]
 
 
 def product_name(target: TargetInfo) -> str:

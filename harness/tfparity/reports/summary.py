@@ -36,7 +36,7 @@ def _cell(counts: Mapping[Kind, int]) -> str:
 def _section(section: outline.Section) -> str:
     shown = section.findings[: ROWS[section.key]]
     rest = len(section.findings) - len(shown)
-    listing = table(["Finding", "Target", "Layer", "Results", "What happens"], map(_row, shown))
+    listing = table(["Finding", "Target", "Impact", "Layer", "Results", "What happens"], map(_row, shown))
     listing += f"\n\nAnd {rest:,} more, in report.html." if rest else ""
     title = f"{section.title} ({len(section.findings):,})"
     if section.key in ("new", "fixed"):
@@ -49,6 +49,7 @@ def _row(finding: Finding) -> list[str]:
     return [
         f"{_short(finding.title, 120)}{standing}<br>{_short(finding.id, 120)} {upstream_link(finding)}".rstrip(),
         _short(finding.target, 80),
+        outline.impact(finding),
         finding.layer,
         f"{len(finding.cases):,}",
         _short(finding.elsewhere or finding.message, 200),

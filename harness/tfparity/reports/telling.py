@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tfparity.reports import values
 from tfparity.reports.attachments import Attachment
-from tfparity.results.records import Result
+from tfparity.results.records import ERROR, Result
 
 _HEADER = re.compile(r"(?ms)^(?://|#) With [^\n]*?: (.*?)\.?\n(?://|#) Run: ")
 _CONTRAST = re.compile(r", but (?=should )|; (?=\S+ (?:gives|fails with|succeeds)\b)")
@@ -33,7 +33,12 @@ def telling(results: Sequence[Result], files: Sequence[Attachment]) -> Telling:
     wanted = "".join(expected)
     if wanted.startswith("should "):
         wanted = f"{actual.partition(' is ')[0].rpartition(', ')[2]} {wanted}"
-    return Telling(result, not same, actual, wanted or (values.expected_text(result) if same else ""))
+    return Telling(
+        result,
+        not same,
+        actual,
+        wanted or (values.expected_text(result) if same and ERROR not in result.observed else ""),
+    )
 
 
 def _squeezed(text: str) -> str:

@@ -1,18 +1,21 @@
 """From a recording to the files of a reproducer."""
 
+import functools
 import shlex
 from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
 from tfparity.bindings import BINDINGS, REFERENCE
+from tfparity.cases.records import Bound
 from tfparity.execution.devices import NEEDS
 from tfparity.program import Array, Outcome
 from tfparity.reproduce import transcript
 from tfparity.reproduce.failing import Failing
+from tfparity.reproduce.printing.concluding import conclude
 from tfparity.reproduce.printing.printer import Printer, Script
 from tfparity.reproduce.printing.tidying import Style, tidy
-from tfparity.reproduce.printing.tree import Inexpressible, grow
+from tfparity.reproduce.printing.tree import Inexpressible, Print, grow
 from tfparity.results.records import ERROR
 from tfparity.target import Target
 from tfparity.worker.recording.events import Folder, Show, decode_event
@@ -27,6 +30,7 @@ class Draft(Struct, frozen=True):
     data: dict[str, bytes]
     """The files that it reads."""
     folders: tuple[str, ...]
+    style: Style
 
 
 def reproducer(title: str, failing: Failing, target: Target, recorded: Outcome, style: Style) -> Draft:
@@ -42,10 +46,14 @@ def reproducer(title: str, failing: Failing, target: Target, recorded: Outcome, 
         closing = f'{transcript.ACTUAL}what {REFERENCE.language} makes of the folder "model"'
         script = Script(script.comments, script.expected, closing)
         return _draft(target, recorded, style, labels, failing.culprit, script, finished=False)
+    return _draft(target, recorded, style, shown_labels(failing, recorded), failing.culprit, script, failing.bound)
+
+
+def shown_labels(failing: Failing, recorded: Outcome) -> tuple[str, ...]:
     if failing.fatal and recorded.status == "ran":
         # A recording keeps values alive, so it can get past a read of freed memory.
-        labels = tuple(label for label, seen in recorded.seen.items() if isinstance(seen, Array))[-1:]
-    return _draft(target, recorded, style, labels, failing.culprit, script)
+        return tuple(label for label, seen in recorded.seen.items() if isinstance(seen, Array))[-1:]
+    return failing.labels
 
 
 def hands_over(failing: Failing, recorded: Outcome) -> bool:
@@ -68,7 +76,17 @@ def counterpart(failing: Failing, reference: Target, recorded: Outcome) -> Draft
     labels = failing.reference_labels if recorded.status == "ran" else ()
     if recorded.failure and not set(labels) <= recorded.seen.keys():
         labels = (ERROR,)
-    return _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script)
+    bound = failing.bound if labels == failing.labels else None
+    return _draft(reference, recorded, Style(tidy=True, exact=False), labels, failing.culprit, script, bound)
+
+
+def printer_of(
+    target: Target, recorded: Outcome, style: Style, labels: Sequence[str], culprit: str, finished: bool = True
+) -> Printer:
+    tree = grow(list(map(decode_event, recorded.trace)), transcript.captions(labels, culprit, finished))
+    tidy(tree, style, finished and bool(labels))
+    printer: Printer = BINDINGS[target.binding].load("printer").Language(target, tree, style)
+    return printer
 
 
 def _draft(
@@ -78,6 +96,7 @@ def _draft(
     labels: Sequence[str],
     culprit: str,
     script: Script,
+    bound: Bound | None = None,
     finished: bool = True,
 ) -> Draft:
     if recorded.status in ("unsupported", "harness-error"):
@@ -87,15 +106,15 @@ def _draft(
     shows = {event.label: event for event in events if isinstance(event, Show)}
     if missing := [label for label in labels if label not in shows]:
         raise Inexpressible(f"the recorded run did not observe {missing[0]}")
-    language = BINDINGS[target.binding].load("printer").Language
     needs = NEEDS[target.device]
     variables = {"TF_ENABLE_ONEDNN_OPTS": "0", **needs.defaults, "TF_XLA_FLAGS": needs.xla_flags}
     settings = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items() if value)
-    running = f"Run: {settings} {language.command}"
     try:
-        tree = grow(events, transcript.captions(labels, culprit, finished))
-        tidy(tree, style, finished and bool(labels))
-        printer: Printer = language(target, tree, style)
+        printer = printer_of(target, recorded, style, labels, culprit, finished)
+        if bound:
+            measure = functools.partial(printer.measure, bound.statistic)
+            conclude(printer.tree, lambda shown: Print(transcript.ACTUAL, measure(shown)), printer.as_text)
+        running = f"Run: {settings} {printer.command}"
         source = printer.source(structs.replace(script, comments=(*script.comments, running)))
     except Inexpressible:
         raise
@@ -103,7 +122,8 @@ def _draft(
         raise Inexpressible(f"tfparity failed to print it: {slip!r}") from slip
     folders = [event for event in events if isinstance(event, Folder)]
     data = {f"{folder.name}/{path}": content for folder in folders for path, content in folder.files.items()}
-    return Draft(printer.file, {printer.file: source, **printer.project()}, shows, data, tuple(f.name for f in folders))
+    files = {printer.file: source, **printer.project()}
+    return Draft(printer.file, files, shows, data, tuple(folder.name for folder in folders), style)
 
 
 def _product(target: Target) -> str:

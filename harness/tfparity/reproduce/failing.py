@@ -2,7 +2,7 @@
 
 from msgspec import Struct, structs
 
-from tfparity.cases.records import Equal, Holds, Variant
+from tfparity.cases.records import Bound, Equal, Holds, Variant
 from tfparity.judge.verdict import Judgement, judge
 from tfparity.program import Failure, Outcome, Program, steps_of
 from tfparity.results.records import ERROR
@@ -48,12 +48,18 @@ class Failing(Struct, frozen=True):
         return next((invariant for invariant in broken if invariant.label == self.culprit), None)
 
     @property
+    def bound(self) -> Bound | None:
+        return self.invariant.bound if isinstance(self.invariant, Holds) else None
+
+    @property
     def should_fail(self) -> bool:
         return isinstance(self.judgement.expected.get(ERROR), Failure) and self.judgement.verdict == "differs"
 
     @property
     def labels(self) -> tuple[str, ...]:
         """What a reproducer prints: the culprit or what that is derived from, and whatever it should equal."""
+        if self.bound:
+            return self.bound.of
         other = self.invariant.other if isinstance(self.invariant, Equal) else None
         return () if self.fatal else self._sources((other, self.culprit) if other else (self.culprit,))
 

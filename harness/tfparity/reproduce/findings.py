@@ -66,7 +66,8 @@ class _Cache:
 
     def _file(self, request: Request, candidates: Sequence[Candidate]) -> Path:
         key = [(each.variant.program, each.result.symptom, _demands(each.variant)) for each in candidates]
-        return self._folder / hashlib.sha256(encode((self._setting, request.finding.title, key))).hexdigest()
+        about = request.finding.id, request.finding.title, request.finding.known
+        return self._folder / hashlib.sha256(encode((self._setting, about, key))).hexdigest()
 
 
 def _demands(variant: Variant) -> object:

@@ -1,6 +1,7 @@
 """Makes the reproducers of one target, in rounds, so that each start of a compiler serves every finding still open."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,11 +12,13 @@ from msgspec import structs
 
 from tfparity.execution.lane import Lane, cores
 from tfparity.program import Outcome, steps_of
-from tfparity.reproduce import drafting, handing, rewriting, toolchain
+from tfparity.reproduce import drafting, handing, rewriting, testing, toolchain, transcript
+from tfparity.reproduce.counterparts import counterparts
 from tfparity.reproduce.drafting import Draft
 from tfparity.reproduce.failing import Failing, failing_of
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import Inexpressible
+from tfparity.reproduce.processes import Ran
 from tfparity.reproduce.records import Candidate, Reproduction, Request
 from tfparity.reproduce.shrinking import shrink
 from tfparity.reproduce.verifying import Conclusion, examine
@@ -44,7 +47,9 @@ class Work:
     request: Request
     attempts: Iterator[Attempt] = field(default_factory=lambda: iter(()))
     best: tuple[Attempt, Draft] | None = None
-    verified: bool = False
+    shown: Ran | None = None
+    """The run in which `best` showed the fault."""
+    test: toolchain.Source | None = None
     cleared: str = ""
     reason: str = ""
 
@@ -69,8 +74,14 @@ def make(requests: Sequence[Request], reference: Lane) -> list[tuple[Reproductio
                 built = iter(toolchain.build(target.install, sources, Path(folder)))
                 jobs = [(work, attempt, [next(built) for _ in attempt.drafts]) for work, attempt in current]
                 list(pool.map(lambda job: _try(job[0], job[1], job[2], Path(folder), reference), jobs))
-            pending = [work for work, _ in current if not work.verified]
-        return list(pool.map(lambda work: _reproduction(work, reference), works))
+            pending = [work for work, _ in current if not work.shown]
+        others = pool.submit(_counterparts, works, reference if by else None)
+        with tempfile.TemporaryDirectory(prefix="tfparity-") as folder:
+            drafted = [(work, *pair) for work in works if (pair := _test(work))]
+            built = iter(toolchain.build(target.install, [program for _, _, program in drafted], Path(folder)))
+            tests = [(work, test, next(built)) for work, test, _ in drafted]
+            list(pool.map(lambda job: _try_test(job[0], job[1], job[2], Path(folder)), tests))
+        return list(map(_reproduction, works, others.result()))
 
 
 def _failing(request: Request, by: str) -> Iterator[tuple[Candidate, Failing]]:
@@ -121,19 +132,17 @@ def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built], folder: Pa
         work.reason = work.reason or "it does not compile: " + builds[0].errors.partition("\n")[0]
         return
     (draft, built), failing = compiled[0], attempt.failing
-    hangs = failing.outcome.status == "timeout"
-    seconds = failing.program.timeout + (START_SECONDS if hangs else RUN_SECONDS)
     conclusion = Conclusion("unclear")
     for _ in range(RACE_RUNS if failing.fickle else 1):
         within = _furnished(folder, draft)
-        ran = toolchain.run(work.request.target, built, seconds, within)
+        ran = toolchain.run(work.request.target, built, _seconds(failing), within)
         if drafting.hands_over(failing, attempt.recorded) and draft.folders:
             conclusion, script = handing.examine(failing, attempt.recorded, within / draft.folders[-1], reference)
             draft = structs.replace(draft, files=draft.files | script)
         else:
             conclusion = examine(failing, draft.shows, ran)
         if conclusion.kind == "shown":
-            work.best, work.verified = (attempt, draft), True
+            work.best, work.shown = (attempt, draft), ran
             return
     if work.best is None:
         work.best, work.reason = (attempt, draft), conclusion.reason
@@ -141,26 +150,48 @@ def _try(work: Work, attempt: Attempt, builds: list[toolchain.Built], folder: Pa
         work.best, work.cleared = (attempt, draft), conclusion.reason
 
 
+def _seconds(failing: Failing) -> float:
+    return failing.program.timeout + (START_SECONDS if failing.outcome.status == "timeout" else RUN_SECONDS)
+
+
 def _furnished(folder: Path, draft: Draft) -> Path:
-    """A new folder with the files that the draft reads."""
-    within = Path(tempfile.mkdtemp(dir=folder))
-    for name, content in draft.data.items():
-        (within / name).parent.mkdir(parents=True, exist_ok=True)
-        (within / name).write_bytes(content)
-    return within
+    return toolchain.furnish(Path(tempfile.mkdtemp(dir=folder)), draft.data)
 
 
-def _reproduction(work: Work, reference: Lane) -> tuple[Reproduction, Candidate | None]:
+def _test(work: Work) -> tuple[toolchain.Source, toolchain.Source] | None:
+    if not (work.best and work.shown):
+        return None
+    (attempt, draft), request = work.best, work.request
+    with contextlib.suppress(Inexpressible):
+        return testing.draft(request.finding, attempt.failing, request.target, attempt.recorded, draft, work.shown)
+    return None
+
+
+def _try_test(work: Work, test: toolchain.Source, built: toolchain.Built, folder: Path) -> None:
+    """A test must compile. That of a new finding must also fail, which for a known one was seen when it was new."""
+    assert work.best
+    (attempt, draft), failing = work.best, work.best[0].failing
+    tries = range(RACE_RUNS if attempt.failing.fickle else 1)
+    runs = (toolchain.run(work.request.target, built, _seconds(failing), _furnished(folder, draft)) for _ in tries)
+    if built.command and (work.request.finding.known or any(testing.fails(failing, ran) for ran in runs)):
+        work.test = test
+    elif os.environ.get("DEBUG_TESTS"):
+        Path(os.environ["DEBUG_TESTS"], test.name).write_text(test.text + built.errors)
+
+
+def _counterparts(works: Sequence[Work], reference: Lane | None) -> list[Draft | None]:
+    made = iter(counterparts([work.best[0].failing for work in works if work.best], reference) if reference else ())
+    return [next(made, None) if work.best else None for work in works]
+
+
+def _reproduction(work: Work, other: Draft | None) -> tuple[Reproduction, Candidate | None]:
     if work.best is None:
         return Reproduction(reason=work.reason), None
     attempt, draft = work.best
-    files, counterpart = draft.files | draft.data, None
-    if reference.target.binding != work.request.target.binding:
-        recorded = reference.alone([rewriting.with_literals(attempt.failing.program)], True)[0]
-        with contextlib.suppress(Inexpressible):  # The reference has no counterpart of these steps.
-            other = drafting.counterpart(attempt.failing, reference.target, recorded)
-            counterpart = other.main
-            files |= other.files
-    if work.verified:
-        return Reproduction(files, draft.main, counterpart, verified=True), attempt.candidate
-    return Reproduction(files, draft.main, counterpart, False, bool(work.cleared), work.cleared or work.reason), None
+    files = draft.files | draft.data | (other.files if other else {})
+    made = Reproduction(files, draft.main, other.main if other else None)
+    if not work.shown:
+        return structs.replace(made, contradicted=bool(work.cleared), reason=work.cleared or work.reason), None
+    if work.test:
+        made = structs.replace(made, files=files | {work.test.name: work.test.text}, test=work.test.name)
+    return structs.replace(made, verified=True, trace=transcript.stack_trace(work.shown)), attempt.candidate

@@ -43,3 +43,6 @@ class Reproduction(Struct, frozen=True):
     """`main` ran to its end and behaved as it should: the fault is the harness's or the bridge's."""
     reason: str = ""
     """Why it is not verified."""
+    test: str | None = None
+    trace: str = ""
+    """The stack trace that `main` printed."""

@@ -1,7 +1,7 @@
 """Compiles and runs standalone source against an install, with no harness or bridge; for `--docker`, in its image."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct, json, structs
@@ -62,6 +62,14 @@ def run(target: Target, built: Built, timeout: float = 60.0, folder: Path | None
     caught = BINDINGS[target.binding].output.caught_signal
     with tempfile.TemporaryDirectory(prefix="tfparity-") as empty:
         return execute(built.command, str(folder or empty), environment(target), timeout, caught)
+
+
+def furnish(folder: Path, files: Mapping[str, bytes]) -> Path:
+    """Writes what a program reads."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
 
 
 def _in_image(job: Job) -> bytes:

@@ -13,14 +13,16 @@ from tfparity.judge.showing import WINDOW, words
 from tfparity.program import Array, Failure, Seen
 from tfparity.reproduce.failing import Failing
 from tfparity.reproduce.printing.tree import NO_ERROR
+from tfparity.reproduce.processes import Ran
 from tfparity.results.records import ERROR
 
 EXPECTED, ACTUAL = "expected: ", "actual:   "
 SURVIVED = f"{ACTUAL}it ran to its end"
 
+_FRAMES, _SEARCHED = 20, 1 << 16
 _CORE_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
 _DTYPES = {core: name for name, core in _CORE_NAMES.items()} | {"complex": "complex64"}
-_TENSOR = re.compile(r"(\w+) \[([\d, ]*)\] \[(.*)\]")
+TENSOR = re.compile(r"(\w+) \[([\d, ]*)\] \[(.*)\]")
 
 
 def captions(labels: Sequence[str], culprit: str, alone: bool = True) -> dict[str, str]:
@@ -42,6 +44,8 @@ def expectation(failing: Failing, binding: str) -> str:
             return f"an error, such as {words(result)}"
         fine = {"crash": "no crash", "timeout": "no hang"}.get(failing.outcome.status, NO_ERROR)
         return f"{fine}, and then {written(result, binding)}" if isinstance(result, Array) else fine
+    if bound := failing.bound:
+        return f"{bound.statistic}: {bound}"
     subject = "" if culprit in failing.labels else f"{culprit} should be "
     if isinstance(invariant, Holds):
         return subject + invariant.wanted
@@ -56,16 +60,30 @@ def written(seen: Seen, binding: str) -> str:
         return f"an error, such as {words(seen)}"
     if not isinstance(seen, Array):
         return NO_ERROR if seen == "ok" else words(seen)
-    values, output = to_numpy(seen).ravel(), BINDINGS[binding].output
-    if output.complex_as_pairs and values.dtype.kind == "c":
+    return f"{dtype_name(seen.dtype, binding)} {list(seen.shape)} {elements(seen, binding, WINDOW)}"
+
+
+def dtype_name(dtype: str, binding: str) -> str:
+    prefix = BINDINGS[binding].output.dtype_prefix
+    return prefix + _CORE_NAMES.get(dtype, dtype).upper() if prefix else dtype
+
+
+def elements(array: Array, binding: str, most: int) -> str:
+    values = to_numpy(array).ravel()
+    if BINDINGS[binding].output.complex_as_pairs and values.dtype.kind == "c":
         values = values.view(values.real.dtype)
-    texts = [f'"{quote_plus(value)}"' if isinstance(value, bytes) else str(value) for value in values[:WINDOW]]
-    dtype = output.dtype_prefix + _CORE_NAMES.get(seen.dtype, seen.dtype).upper() if output.dtype_prefix else seen.dtype
-    return f"{dtype} {list(seen.shape)} [{', '.join(texts + ['...'] * (values.size > WINDOW))}]"
+    texts = [f'"{quote_plus(value)}"' if isinstance(value, bytes) else str(value) for value in values[:most]]
+    return f"[{', '.join(texts + ['...'] * (values.size > most))}]"
 
 
 def printed(output: str, caption: str) -> list[str]:
     return [line.removeprefix(caption) for line in output.split("\n") if line.startswith(caption)]
+
+
+def stack_trace(ran: Ran) -> str:
+    """The first that a program printed, with the line before it."""
+    found = re.search(rf"(?m)^.*\n(?:[ \t]+at .*\n){{1,{_FRAMES}}}", f"{ran.stderr}\n{ran.stdout}\n"[:_SEARCHED])
+    return found[0].removeprefix(ACTUAL).strip() if found else ""
 
 
 def parse(text: str, like: Seen) -> Seen:
@@ -83,7 +101,7 @@ def parse(text: str, like: Seen) -> Seen:
 
 def _array(text: str, like: Array) -> Array:
     dtype, shape = like.dtype, like.shape
-    if tensor := _TENSOR.fullmatch(text):
+    if tensor := TENSOR.fullmatch(text):
         name = re.sub(r"^[A-Z]+_", "", tensor[1]).lower()
         # NumPy has no quantized types of its own.
         dtype = dtype if dtype == f"q{name}" else _DTYPES.get(name, name)

@@ -35,6 +35,11 @@ def examine(failing: Failing, shows: Mapping[str, Show], ran: Ran) -> Conclusion
         if ran.timed_out if failing.outcome.status == "timeout" else crashed and not uncaught:
             return Conclusion("shown")
         return Conclusion("unclear", f"on its own the program {ending or 'did not crash or hang'}")
+    if bound := failing.bound:
+        measured = transcript.printed(ran.stdout, transcript.ACTUAL)
+        if any(not bound.low <= float(text) <= bound.high for text in measured):
+            return Conclusion("shown")
+        return Conclusion("unclear", f"on its own the program {ending or 'measured ' + ', '.join(measured[:3])}")
     captions = transcript.captions(failing.labels, failing.culprit)
     lines = {label: transcript.printed(ran.stdout, caption) for label, caption in captions.items()}
     rounds = list(zip(*lines.values(), strict=False))

@@ -162,6 +162,8 @@ class Finding(Struct, frozen=True):
     """Each as `path/File.java:LINE`, the likeliest first; a method's name where a build has no symbols."""
     test: str | None = None
     """A test for the binding's own repository; a path within the result folder."""
+    trace: str = ""
+    """The stack trace that its reproducer printed."""
     aliases: tuple[str, ...] = ()
     """The ids that it covers."""
 
@@ -226,3 +228,5 @@ class Run(Struct, frozen=True):
     """What a run that had already failed left out, a sentence each."""
     withdrawn: dict[str, dict[str, str]] = {}
     """By target and finding: why its reproducer shows the fault to be ours. Its results read as harness errors."""
+    deliberate: dict[str, tuple[str, ...]] = {}
+    """By target: how it differs from the reference on purpose."""

@@ -29,6 +29,7 @@ class Tally:
         self._cases: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._standings: defaultdict[tuple[str, str], set[Standing]] = defaultdict(set)
         self._splits: dict[tuple[str, str], str] = {}
+        self._deliberate: defaultdict[str, set[str]] = defaultdict(set)
         self.refused: Counter[str] = Counter()
         self.failed = False
         self.harness_errors: list[Result] = []
@@ -43,6 +44,8 @@ class Tally:
             self.refused[result.target] += 1
         if result.verdict == "harness-error" and len(self.harness_errors) < 5:
             self.harness_errors.append(result)
+        if result.deliberate:
+            self._deliberate[result.target].add(result.deliberate)
         if result.finding is None:
             return
         if result.joins:
@@ -58,6 +61,9 @@ class Tally:
         for (target, suite, verdict), count in self._counts.items():
             nested.setdefault(target, {}).setdefault(suite, {})[verdict] = count
         return nested
+
+    def deliberate(self) -> dict[str, tuple[str, ...]]:
+        return {target: tuple(sorted(differences)) for target, differences in self._deliberate.items()}
 
     def findings(self) -> tuple[Finding, ...]:
         """Those that fail the run first, and then the worst."""

@@ -12,7 +12,8 @@ from tfparity.reports.markup import visible
 from tfparity.results.records import Finding, Result, Run
 
 IN_FULL = 25
-FEW = 8
+FEW = 4
+_WIDTH = 150
 
 _HEADINGS = {
     "new": "Findings that fail the run",
@@ -42,20 +43,29 @@ def result_lines(result: Result) -> Iterator[str]:
     yield from (f"  {line}" for line in result.message.strip().splitlines())
     if result.layer:
         yield f"  layer: {result.layer}" + (f" ({result.evidence})" if result.evidence else "")
+    if result.note:
+        yield f"  cause: {result.note}"
 
 
 def _findings(section: outline.Section, out: Path) -> Iterator[str]:
-    """What matters most comes last, where a terminal leaves it in view."""
-    yield f"{_HEADINGS[section.key]}:"
-    findings = section.findings
-    if section.key == "known":
-        findings = sorted(findings, key=lambda finding: (bool(finding.elsewhere), bool(finding.upstream)))
-    for index, finding in enumerate(findings):
-        noteworthy = section.key == "known" and (finding.upstream or finding.elsewhere or len(findings) <= FEW)
-        if noteworthy or (finding.fails and index < IN_FULL):
+    """The worst first. What fails the run is told in full; the rest must leave a passing run on one screen."""
+    findings, heading = section.findings, _HEADINGS[section.key]
+    if section.key in ("cores", "reference"):
+        yield f"{heading}: {len(findings):,}, in the report."
+        return
+    yield f"{heading}:"
+    failing = [finding for finding in findings if finding.fails]
+    listed = failing or findings[:FEW]
+    for index, finding in enumerate(listed):
+        if index < IN_FULL and (failing or len(findings) == 1):
             yield from _finding(finding, out)
-        else:
-            yield f"  {finding.id} on {finding.target}: {finding.title}"
+            continue
+        link = f" ({finding.upstream})" * bool(finding.upstream)
+        yield f"  {finding.id} on {finding.target}: {finding.title}{link}"
+        if not failing:
+            yield f"    {outline.clipped(finding.elsewhere or finding.message, _WIDTH)}"
+    if len(findings) > len(listed):
+        yield f"  and {len(findings) - len(listed):,} more, in the report"
 
 
 def _finding(finding: Finding, out: Path) -> Iterator[str]:
@@ -64,11 +74,16 @@ def _finding(finding: Finding, out: Path) -> Iterator[str]:
     yield f"  {finding.id}   {finding.target}   {finding.verdict}   ({standing})"
     yield f"    {finding.title}"
     yield f"    {finding.cases[0]}{more}: {finding.message}"
-    yield f"    layer: {finding.layer}" + (f" ({finding.evidence})" if finding.evidence else "")
-    if finding.elsewhere:
-        yield f"    {finding.elsewhere}"
-    if finding.reproducer:
-        yield f"    reproduce: {out / finding.reproducer}{'' if finding.verified else ' (not verified)'}"
+    details = {
+        "": finding.elsewhere,
+        "cause: ": finding.note,
+        "likely at: ": ", ".join(place.rpartition("/")[2] for place in finding.source[:3]),
+        "impact: ": outline.impact(finding),
+        "layer: ": finding.layer + (f" ({finding.evidence})" if finding.evidence else ""),
+        "reproduce: ": finding.reproducer and f"{out / finding.reproducer}{' (not verified)' * (not finding.verified)}",
+        "test: ": finding.test and out / finding.test,
+    }
+    yield from (f"    {caption}{detail}" for caption, detail in details.items() if detail)
 
 
 def _errors(harness_errors: Sequence[Result]) -> Iterator[str]:
@@ -91,17 +106,18 @@ def _table(run: Run) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *cells in rows:
         yield "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-    yield ""
-    yield from (f"  {verdict}: {outline.MEANINGS[verdict]}" for verdict in verdicts)
+    if run.exit_status:
+        yield from ("", *(f"  {verdict}: {outline.MEANINGS[verdict]}" for verdict in verdicts))
 
 
 def _remarks(run: Run) -> Iterator[str]:
-    for coverage in run.coverage:
-        compared, unsupported, uncovered = map(len, (coverage.compared, coverage.unsupported, coverage.not_covered))
-        yield (
-            f"{coverage.target}: of {compared + unsupported + uncovered:,} {coverage.subject}, {compared:,} "
-            f"compared, {unsupported:,} unsupported, {uncovered:,} not covered (the report says why)"
+    for target in dict.fromkeys(coverage.target for coverage in run.coverage):
+        shares = (
+            f"{len(c.compared):,} of {len(c.compared) + len(c.unsupported) + len(c.not_covered):,} {c.subject}"
+            for c in run.coverage
+            if c.target == target
         )
+        yield f"{target}: compared {' and '.join(shares)}; the report says why not the rest"
     if run.reference and (asked := run.reference_cached + run.reference_live):
         yield f"Reference {run.reference.id}: {run.reference_cached:,} of {asked:,} answers came from the cache."
     yield from (f"Note: {note.removesuffix('.')}." for note in run.notes)

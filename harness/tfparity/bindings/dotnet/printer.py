@@ -7,10 +7,11 @@ from xml.sax.saxutils import escape
 
 from tfparity.bindings.dotnet.sdk import keras, redist
 from tfparity.bindings.dotnet.setup import OURS
+from tfparity.cases.records import Statistic
 from tfparity.locations import project
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
-from tfparity.worker.recording.events import BREAK, Body, Code, Name
+from tfparity.worker.recording.events import BREAK, Body, Code, Helper, Name
 from tfparity.worker.recording.quoting import quoted
 
 _PROJECT = """\
@@ -24,10 +25,24 @@ _PROJECT = """\
   <ItemGroup>
     <PackageReference Include="TensorFlow.NET" Version="{version}" />
     <PackageReference Include="{package}" Version="{core}" />{more}
+    <Compile Remove="*Test.cs" />
   </ItemGroup>
 </Project>
 """
 _KERAS = '\n    <PackageReference Include="TensorFlow.Keras" Version="{}" />'
+_STATISTIC = """\
+static double {}(object shown)
+{{
+    var values = $"{{shown}}".Split('[').Last().TrimEnd(']').Split(", ").Select(double.Parse).ToArray();
+    return {};
+}}"""
+_STATISTICS: dict[Statistic, str] = {
+    "mean": "values.Average()",
+    "deviation": "Math.Sqrt(values.Average(v => v * v) - Math.Pow(values.Average(), 2))",
+    "least": "values.Min()",
+    "greatest": "values.Max()",
+    "growth": "values.Skip(1).Zip(values, (later, earlier) => later - earlier).Min()",
+}
 
 
 @final
@@ -43,6 +58,11 @@ class Language(Printer):
     _uses_keras = False
 
     def whole(self, comments: list[str], body: list[str]) -> list[str]:
+        usings, body, helpers = self.parts(body)
+        return [*usings, "", *comments, *body, *helpers]
+
+    def parts(self, body: list[str]) -> tuple[list[str], list[str], list[str]]:
+        """The using directives, the statements and the helpers."""
         for name in sorted(self._classes):
             usings, _, declaration = (
                 (project("dotnet") / f"{name}.cs").read_text("utf-8").partition(f"namespace {OURS};")
@@ -55,7 +75,10 @@ class Language(Printer):
         # Types have to follow the last local function.
         ordered = sorted(self.helpers, key=lambda helper: not helper.startswith("static "))
         helpers = [line for helper in ordered for line in ("", helper)]
-        return [*(f"using {home};" for home in homes), "", *comments, *body, *helpers]
+        return [f"using {home};" for home in homes], body, helpers
+
+    def statistic(self, name: Statistic) -> Helper:
+        return Helper(name.title(), _STATISTIC.format(name.title(), _STATISTICS[name]), ("System.Linq",))
 
     def project(self) -> dict[str, str]:
         version = self.target.install.version
@@ -93,31 +116,31 @@ class Language(Printer):
     def reporting(self, lines: list[str], caption: str) -> list[str]:
         return [
             "try",
-            *self._braced(lines),
+            *self.braced(lines),
             "catch (Exception error)",
-            *self._braced(self.printing(caption, ("error",))),
+            *self.braced(self.printing(caption, ("error",))),
         ]
 
     def ignoring(self, lines: list[str]) -> list[str]:
-        return ["try", *self._braced(lines), "catch (Exception) { }"]
+        return ["try", *self.braced(lines), "catch (Exception) { }"]
 
     def block(self, block: Block) -> list[str]:
         if block.kind == "scope":
             # Locals live until their method ends, so what is to be collected needs a method of its own.
             name = self.fresh.new("prepare").title()
-            return [f"void {name}()", *self._braced(self.statements(block)), f"{name}();"]
+            return [f"void {name}()", *self.braced(self.statements(block)), f"{name}();"]
         counter = self.fresh.new("i")
         opening = f"for (var {counter} = 0; {counter} < {self.expression(block.code)}; {counter}++)"
-        return [opening, *self._braced(self.statements(block))]
+        return [opening, *self.braced(self.statements(block))]
 
     def uncalled(self, body: Body) -> str:
         return 'delegate { throw new InvalidOperationException("never called"); }'
 
     def callback(self, block: Block) -> str:
         head, lines = self.arrow_function(block, "=>", "InvalidOperationException")
-        return head if lines is None else "\n".join([head, *self._braced(lines)])
+        return head if lines is None else "\n".join([head, *self.braced(lines)])
 
-    def _braced(self, lines: list[str]) -> list[str]:
+    def braced(self, lines: list[str]) -> list[str]:
         return ["{", *self.indented(lines), "}"]
 
 

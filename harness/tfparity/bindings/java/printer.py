@@ -6,9 +6,10 @@ from typing import final
 from xml.sax.saxutils import escape
 
 from tfparity.bindings.record import numbers
+from tfparity.cases.records import Statistic
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Item, Line
-from tfparity.worker.recording.events import BREAK, Body, Code, Name, Use
+from tfparity.worker.recording.events import BREAK, Body, Code, Helper, Name, Use
 from tfparity.worker.recording.quoting import quoted
 
 _POM = """\
@@ -29,9 +30,28 @@ _POM = """\
   </dependencies>
   <build>
     <sourceDirectory>.</sourceDirectory>
+    <testSourceDirectory>.</testSourceDirectory>
+    <plugins>
+      <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin>
+    </plugins>
   </build>
 </project>
 """
+_STATISTIC = r"""static double {}(Object shown) {{
+  var words = shown.toString().replaceFirst(".*\\[", "").split("[,\\] ]+");
+  var values = Arrays.stream(words).mapToDouble(Double::parseDouble).toArray();
+  return {};
+}}"""
+_MEAN = "Arrays.stream(values).average().getAsDouble()"
+_STATISTICS: dict[Statistic, str] = {
+    "mean": _MEAN,
+    "deviation": f"Math.sqrt(Arrays.stream(values).map(v -> v * v).sum() / values.length{BREAK}"
+    f" - Math.pow({_MEAN}, 2))",
+    "least": "Arrays.stream(values).min().getAsDouble()",
+    "greatest": "Arrays.stream(values).max().getAsDouble()",
+    "growth": f"java.util.stream.IntStream.range(1, values.length){BREAK}"
+    ".mapToDouble(i -> values[i] - values[i - 1]).min().getAsDouble()",
+}
 
 
 @final
@@ -43,12 +63,22 @@ class Language(Printer):
     _test = ""
     """The JUnit class of the `java` project, when the driver called it. It becomes part of the program."""
 
+    @property
+    def uses_framework(self) -> bool:
+        return any(".framework." in home and ".proto." not in home for home in self.imports)
+
     def whole(self, comments: list[str], body: list[str]) -> list[str]:
+        main = ["public static void main(String[] args) throws Exception {", *self.indented(body), "}"]
+        return self.unit("Repro", comments, main)
+
+    def unit(self, name: str, comments: list[str], method: list[str]) -> list[str]:
         imports = [f"import {home};" for home in sorted(self.imports) if home.rpartition(".")[0] != "java.lang"]
         test = ["", f"class{self._test.rstrip()}"] if self._test else []
-        main = ["public static void main(String[] args) throws Exception {", *self.indented(body), "}"]
         helpers = [line for helper in self.helpers for line in ("", helper)]
-        return [*imports, "", *comments, "public class Repro {", *self.indented([*main, *helpers]), "}", *test]
+        return [*imports, "", *comments, f"public class {name} {{", *self.indented([*method, *helpers]), "}", *test]
+
+    def statistic(self, name: Statistic) -> Helper:
+        return Helper(name, _STATISTIC.format(name, _STATISTICS[name]), ("java.util.Arrays",))
 
     def project(self) -> dict[str, str]:
         install = self.target.install
@@ -58,12 +88,12 @@ class Language(Printer):
             ("org.tensorflow", "tensorflow-core-api", install.version, ""),
             ("org.tensorflow", f"tensorflow-core-{natives}", install.version, platform),
         ]
-        if any(".framework." in home and ".proto." not in home for home in self.imports):
+        if self.uses_framework:
             wanted.append(("org.tensorflow", "tensorflow-framework", install.version, ""))
         for jar in install.settings["classpath"]:
             if javacpp := re.fullmatch(r"javacpp-(.+)-linux-x86_64\.jar", Path(jar).name):
                 wanted.append(("org.bytedeco", "javacpp", javacpp[1], "linux-x86_64"))
-            if self._test and (junit := re.fullmatch(r"junit-jupiter-api-(.+)\.jar", Path(jar).name)):
+            if junit := re.fullmatch(r"junit-jupiter-api-(.+)\.jar", Path(jar).name):
                 wanted.append(("org.junit.jupiter", "junit-jupiter-api", junit[1], ""))
         return {"pom.xml": _POM.format("\n".join(map(_dependency, wanted)))}
 

@@ -3,9 +3,22 @@
 import sys
 from typing import final
 
+from tfparity.cases.records import Statistic
 from tfparity.reproduce.printing.printer import Printer
 from tfparity.reproduce.printing.tree import Block, Line
-from tfparity.worker.recording.events import BREAK, Body, Code, Name
+from tfparity.worker.recording.events import BREAK, Body, Code, Helper, Name
+
+_STATISTIC = """\
+def {}(shown):
+    values = np.array(shown.rpartition("[")[2].strip("]").split(", "), float)
+    return {}"""
+_STATISTICS: dict[Statistic, str] = {
+    "mean": "values.mean()",
+    "deviation": "values.std()",
+    "least": "values.min()",
+    "greatest": "values.max()",
+    "growth": "np.diff(values).min()",
+}
 
 
 @final
@@ -16,7 +29,7 @@ class Language(Printer):
     comment = "#"
     snake = True
     scopes = ("callback", "scope")
-    taken = frozenset({"tf", "tf_keras", "keras"})
+    taken = frozenset({"tf", "tf_keras", "keras", *_STATISTICS})
     _definitions: tuple[str, ...] = ()
     """The functions that the statement being written refers to."""
 
@@ -27,6 +40,13 @@ class Language(Printer):
         helpers = [line for helper in self.helpers for line in ("", helper, "")]
         # Python would take the encoding of the file from a comment in its first two lines.
         return [*(imports or ["", ""]), *helpers, *([""] if helpers else []), *comments, *body]
+
+    @staticmethod
+    def as_text(code: Code) -> Code:
+        return "str(", *code, ")"
+
+    def statistic(self, name: Statistic) -> Helper:
+        return Helper(name, _STATISTIC.format(name, _STATISTICS[name]), ("numpy as np",))
 
     def imported(self, name: Name) -> str:
         self.imports.add(name.home)

@@ -15,7 +15,7 @@ _INSTEAD = {
     "fetch": "runner",
     "convert_to_tensor": "tensor",
 }
-_OURS = "args error ignored show flat quote strings together"
+_OURS = "args error thrown refusal ignored show flat quote strings together"
 _PYTHON = {*keyword.kwlist, *dir(builtins), *f"{_OURS} np gc json ctypes urllib".split()}
 _CURLY = {
     *keyword.kwlist,

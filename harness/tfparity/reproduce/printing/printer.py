@@ -3,17 +3,18 @@
 import itertools
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
+from tfparity.cases.records import Statistic
 from tfparity.reproduce.printing import tidying
 from tfparity.reproduce.printing.naming import Names
 from tfparity.reproduce.printing.tidying import Style
 from tfparity.reproduce.printing.tree import NO_ERROR, Block, Inexpressible, Item, Line, Print, Tree
 from tfparity.target import Target
-from tfparity.worker.recording.events import BREAK, Body, Code, Helper, Name, Use
+from tfparity.worker.recording.events import BREAK, Body, Code, Helper, Name, Use, joined
 
 WIDTH = 108
 
@@ -39,6 +40,9 @@ class Syntax(Protocol):
 
     def whole(self, comments: list[str], body: list[str]) -> list[str]: ...
     def imported(self, name: Name) -> str: ...
+    def statistic(self, name: Statistic) -> Helper:
+        """A function that computes it of the numbers in a text that shows them."""
+
     def bind(self, line: Line) -> list[str]: ...
     def declare_outside(self, line: Line) -> list[str]: ...
     def discard(self, line: Line) -> list[str]: ...
@@ -66,8 +70,6 @@ class Printer(Syntax):
         self.helpers: dict[str, None] = {}
         self.fresh = Names(self.snake, set(self.taken))
         self.names: dict[int, str] = {}
-        self.used = tidying.used_values(tree)
-        self.escaping = tidying.escaping(tree, self.scopes)
         self._labels = {
             uses[0].value: item.label
             for block in tree.blocks()
@@ -83,7 +85,17 @@ class Printer(Syntax):
             if isinstance(after, Use) and isinstance(before, str) and (keyword := re.fullmatch(r"(\w+)(=|: )", before))
         }
 
-    def source(self, script: Script) -> str:
+    @staticmethod
+    def as_text(code: Code) -> Code:
+        return '"" + ', *code
+
+    def measure(self, statistic: Statistic, shown: list[Code]) -> Code:
+        return self.statistic(statistic), "(", *joined(shown, f' + ", " + {BREAK}'), ")"
+
+    def source(self, script: Script, whole: Callable[[list[str], list[str]], list[str]] | None = None) -> str:
+        """`whole` frames the comments and statements, if they are not to be a program."""
+        self.used = tidying.used_values(self.tree)
+        self.escaping = tidying.escaping(self.tree, self.scopes)
         items = self.tree.main.items
         opening = [Print(script.expected)] if script.expected else []
         last = max((index for index, item in enumerate(items) if tidying.is_climax(self.tree, item)), default=0)
@@ -102,7 +114,8 @@ class Printer(Syntax):
             line for text in script.comments for line in textwrap.wrap(text, WIDTH, max_lines=4, break_on_hyphens=False)
         )
         comments = [f"{self.comment} {line.encode('unicode_escape').decode()}" for line in said]
-        return "".join(f"{wrapped.rstrip()}\n" for line in self.whole(comments, body) for wrapped in self._wrap(line))
+        text = (whole or self.whole)(comments, body)
+        return "".join(f"{wrapped.rstrip()}\n" for line in text for wrapped in self._wrap(line))
 
     def statements(self, block: Block, items: Sequence[Item] | None = None) -> list[str]:
         texts: list[str] = []

@@ -35,6 +35,8 @@ class Print:
     caption: str
     code: Code = ()
     label: str = ""
+    order: int = 0
+    """Its place in the recording."""
 
 
 @dataclass(eq=False)
@@ -75,7 +77,7 @@ def grow(events: Sequence[Event], captions: Mapping[str, str]) -> Tree:
     tree = Tree(Block("main"), {})
     lines: dict[int, Line] = {}
     open_blocks = {0: tree.main}
-    for event in events:
+    for order, event in enumerate(events):
         items = next(reversed(open_blocks.values())).items
         if isinstance(event, Call):
             lines[event.value] = Line(event.value, event.code, event.role, event.hint, event.loose, event.aside)
@@ -96,7 +98,7 @@ def grow(events: Sequence[Event], captions: Mapping[str, str]) -> Tree:
         elif isinstance(event, Forget):
             items[:] = [Block("scope", items=list(items))]
         elif isinstance(event, Show) and event.label in captions:
-            _show(event, captions[event.label], items, lines)
+            _show(event, captions[event.label], items, lines, order)
     return tree
 
 
@@ -107,11 +109,11 @@ def _close(open_blocks: dict[int, Block], end: End) -> None:
             block.code, block.raised, block.finished = end.result, end.raised, not end.raised
 
 
-def _show(show: Show, caption: str, items: list[Item], lines: dict[int, Line]) -> None:
+def _show(show: Show, caption: str, items: list[Item], lines: dict[int, Line], order: int) -> None:
     if show.raised is not None:
         lines[show.raised].caption = caption
     elif show.code:
-        items.append(Print(caption, show.code, show.label if show.form == "value" else ""))
+        items.append(Print(caption, show.code, show.label if show.form == "value" else "", order))
     elif show.form == "outcome":
         items.append(Print(caption + NO_ERROR))
     else:
