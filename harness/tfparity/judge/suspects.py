@@ -12,7 +12,7 @@ from tfparity.execution.tracing import Line
 FILES, LINES = 3, 5
 # How much likelier a line is for each of these reasons.
 _GENERATED, _ON_THE_STACK, _CHANGED, _CLASS_NAMED, _METHOD_NAMED = 0.4, 3.0, 8.0, 10.0, 4.0
-_ALSO_PASSING = 0.25
+_ALSO_PASSING, _ONE_LINE, _OF_AN_EXCEPTION = 0.25, 0.5, 0.05
 
 
 class Execution(Struct, frozen=True):
@@ -60,7 +60,8 @@ def _scores(lines: Sequence[Line], clues: Clues) -> dict[int, float]:
     for one in clues.failing:
         for index, depth in {index: depth for depth, index in reversed(list(enumerate(one.stack)))}.items():
             stacked[index] = stacked.get(index, 0.0) + (1 + 1 / (1 + depth)) / len(clues.failing)
-    named, scores = set(re.findall(r"\w+", clues.note)), {}
+    named, scores = set(re.findall(r"[^\W\d]\w*", clues.note)), {}
+    lengths = Counter((line.file, line.method) for line in lines)
     for index, count in failing.items():
         line = lines[index]
         owner, _, method = line.method.rpartition(".")
@@ -69,6 +70,8 @@ def _scores(lines: Sequence[Line], clues: Clues) -> dict[int, float]:
         score *= _ALSO_PASSING ** math.sqrt(passing[index] / max(1, len(clues.passing)))
         score *= 1 + _ON_THE_STACK * stacked.get(index, 0.0)
         score *= _GENERATED if line.generated else 1.0
+        score *= _ONE_LINE if line.file and lengths[line.file, line.method] == 1 else 1.0
+        score *= _OF_AN_EXCEPTION if owner.endswith("Exception") else 1.0
         score *= _CHANGED if owner in clues.changed else 1.0
         if not named.isdisjoint(re.findall(r"\w+", owner.rpartition(".")[2])):
             score *= _CLASS_NAMED

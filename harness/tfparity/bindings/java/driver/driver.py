@@ -64,7 +64,7 @@ class Driver(BaseDriver):
     def _eager_session(self) -> Foreign:
         sessions = java("org.tensorflow.EagerSession")
         self._eager_sessions += 1
-        if self._eager_sessions > _PLAIN_SESSIONS:
+        if self._eager_sessions > _PLAIN_SESSIONS and PROBES not in self.install.environment:
             return self._lean_sessions.build()
         return sessions.create() if self.device != "cpu1" else sessions.options().config(self.config()).build()
 
