@@ -135,7 +135,7 @@ class Session:
         coverage = tuple(stages.ledger.coverage(self.targets)) if whole else ()
         found = self.tally.findings() if complete else ()
         wanted = found if self.options.reproducers else ()
-        to_locate = found if self.options.local else ()
+        to_locate = [one for one in found if self.options.local and (one.fails or self.options.reproducers)]
         try:
             sources = dict(stages.locator.located(self._patience.to_locate(to_locate, self.tally.failed)))
             made = stages.examples.reproduce(self._patience.to_reproduce(wanted, self.tally.failed))
