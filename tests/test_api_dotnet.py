@@ -52,11 +52,12 @@ def variants():
 
 
 def each_call_once(variants):
-    """Every call, in the first of its modes."""
+    """Every call, in the first of its modes, but for the few that take a process or gigabytes."""
     calls = {}
     for name, listed in variants.items():
         for variant in listed:
-            calls.setdefault((name, variant.name.rpartition("/")[0]), variant)
+            if not (variant.program.fresh or variant.undefined):
+                calls.setdefault((name, variant.name.rpartition("/")[0]), variant)
     return calls.items()
 
 
@@ -127,4 +128,4 @@ def test_the_wrong_branch_is_found_in_a_graph_only(variants, in_python, in_dotne
 def test_the_manual_lists_every_deliberate_difference(variants):
     manual = (Path(__file__).parents[1] / "docs/suites/api-dotnet.md").read_text()
 
-    assert [name for name, listed in variants.items() if listed[0].remark and f"`{name}`" not in manual] == []
+    assert [name for name, listed in variants.items() if listed[0].deliberate and f"`{name}`" not in manual] == []

@@ -115,7 +115,7 @@ HANDLES = {"resource": Opaque("resource tensor"), "variant": Opaque("variant ten
 
 Seen = Array | Failure | Opaque | str | int | float | bool | None
 Status = Literal["ran", "unsupported", "harness-error", "crash", "timeout"]
-Lack = Literal["api", "gradient", "op", "kernel", "determinism", "device"]
+Lack = Literal["api", "gradient", "op", "kernel", "determinism", "device", "memory"]
 """`op` is an op or attribute that the core does not have at all, as opposed to an op that the binding does not wrap.
 The last three arise only on a device other than the CPU; `device` means that the op is not known to have run there."""
 

@@ -267,6 +267,9 @@ class Api(Protocol[D, Operand]):
     def assign(self, d: D, route: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
         """Use a hand-written function, method, operator or indexer. Of the last three, the subject comes first."""
 
+    def within(self, d: D, scope: Operand, body: Callable[[], object]) -> None:
+        """Runs the body in a scope, such as a name scope or a tape."""
+
     def static_shape(self, d: D, operand: Operand) -> Array | None:
         """Gives the sizes that the graph has inferred, -1 where it could not, or None for an unknown rank."""
 

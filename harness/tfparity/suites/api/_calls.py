@@ -63,7 +63,11 @@ class Held(Struct, frozen=True):
 
 
 tf = Entry("tf")
+v1 = Entry("v1")
+"""`tf` in TensorFlow.NET, and `tf.compat.v1` in Python."""
 np = Entry("np")
+net = Entry("Tensorflow")
+"""TensorFlow.NET's classes."""
 
 
 def named(root: Any, path: str) -> Any:

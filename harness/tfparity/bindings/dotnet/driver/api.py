@@ -3,18 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from tfparity.bindings.dotnet.driver import calls, runtime
-from tfparity.bindings.dotnet.driver.conversions import TENSOR
+from tfparity.bindings.dotnet.driver import calls, members, runtime
+from tfparity.bindings.dotnet.driver.conversions import TENSOR, TENSORS, conversion, kind_of
 from tfparity.bindings.dotnet.driver.driver import Driver
-from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a
+from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a, reflect
 from tfparity.bindings.dotnet.driver.tensors import NDARRAY
+from tfparity.bindings.dotnet.recording.types import Cast
 from tfparity.program import Array
-from tfparity.worker.driver import Foreign, Unsupported
-from tfparity.worker.seam import raw
+from tfparity.worker.driver import Foreign, Refusal, Unsupported, named
+from tfparity.worker.seam import expose, raw
 
 _SLICE = "Tensorflow.Slice"
-_TENSORS = "Tensorflow.Tensors"
-_VARIABLE = "Tensorflow.ResourceVariable"
+_WITH_OPERATORS = (
+    NDARRAY,
+    _SLICE,
+    *(f"Tensorflow.{name}" for name in ("ResourceVariable", "RefVariable", "Shape", "Axis")),
+)
 _BINARY = {
     "+": "Addition",
     "-": "Subtraction",
@@ -31,23 +35,42 @@ _BINARY = {
 
 
 def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
-    root, *path, name = entry.split(".")
-    owner = d.tf if root == "tf" else cls("Tensorflow.NumPy.np")
-    for part in path:
-        if not hasattr(raw(owner), part):
-            raise Unsupported(f"this release has no {entry}")
-        owner = getattr(owner, part)
-    if not arguments and not keywords and not calls.overloads(owner, name) and hasattr(raw(owner), name):
-        return getattr(owner, name)  # A property, where Python has a call without arguments.
-    return _invoke(owner, name, arguments, keywords)
+    """The entry starts at `tf`, `v1` (which is `tf` here), `np` or a class, whose name alone makes one."""
+    root, _, rest = entry.partition(".")
+    if root in ("tf", "v1", "np"):
+        return _reach(cls("Tensorflow.NumPy.np") if root == "np" else d.tf, rest, arguments, keywords)
+    name, bracket, types = entry.partition("<")
+    kind, path = members.class_at(name.split("."))
+    if path:
+        return _reach(kind, ".".join(path) + bracket + types, arguments, keywords)
+    if types:
+        kind = kind[tuple(map(cls, types[:-1].split(",")))]
+    return members.new(kind, *_given(arguments, keywords))
 
 
 def method(d: Driver, name: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
-    return _invoke(arguments[0], name, arguments[1:], keywords)
+    subject, *rest = arguments
+    if subject is None:
+        raise Refusal(f"the call before {name} returns null")
+    return _reach(subject, name or "Invoke", rest, keywords)
+
+
+def within(d: Driver, scope: Foreign, body: Callable[[], object]) -> None:
+    if is_a(scope, "Tensorflow.ITensorFlowObject"):
+        # What `tf_with` does. A reproducer could print nothing from within its lambda.
+        scope.__enter__()
+        body()
+        scope.__exit__()
+    else:
+        body()
+        scope.Dispose()
 
 
 def operator(d: Driver, symbol: str, operands: list[Any], keywords: dict[str, Any]) -> object:
-    owner = next((name for name in (_VARIABLE, NDARRAY) if is_a(operands[0], name)), TENSOR)
+    """Or a cast, such as `(System.Single)`."""
+    if symbol.startswith("("):
+        return _plain(_cast(_typed(operands[0]), symbol[1:-1]))
+    owner = next((name for name in _WITH_OPERATORS if is_a(operands[0], name)), TENSOR)
     return _invoke(cls(owner), f"op_{'UnaryNegation' if len(operands) == 1 else _BINARY[symbol]}", operands, {})
 
 
@@ -77,36 +100,51 @@ def static_shape(d: Driver, operand: Foreign) -> Array | None:
     return None if sizes is None else Array("int64", (sizes.Length,), runtime.content(sizes))
 
 
+def _reach(owner: Foreign, member: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
+    """Calls a method or reads a property, at the end of a path that may end in type arguments."""
+    dotted, _, types = member.partition("<")
+    *path, name = dotted.split(".")
+    for part in path:
+        owner = named(members.having(owner, part), part)
+    owner = members.having(owner, name)
+    if not arguments and not keywords and not calls.overloads(owner, name):
+        return _plain(named(owner, name))
+    return _plain(members.call(owner, name, *_given(arguments, keywords), tuple(filter(None, types[:-1].split(",")))))
+
+
 def _invoke(owner: Foreign, name: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
-    positional = [
-        _delegate(owner, name, position, value) if _is_body(value) else _typed(value)
-        for position, value in enumerate(arguments)
+    return _plain(members.call(owner, name, *_given(arguments, keywords)))
+
+
+def _given(arguments: list[Any], keywords: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    return [*map(_typed, arguments)], {key: _typed(value) for key, value in keywords.items()}
+
+
+def _plain(result: Foreign) -> object:
+    """Several things as one flat list, as the Python side gives them."""
+    kind = type(raw(result)).__name__
+    if is_a(result, "System.Array") or is_a(result, TENSORS) or kind.startswith("ValueTuple"):
+        return [*map(members.unwrapped, calls.outputs(result))]
+    if kind.startswith(("List[", "IList[", "IEnumerable[")):
+        return [members.unwrapped(item) for each in result for item in calls.outputs(each)]
+    return members.unwrapped(result)
+
+
+def _cast(value: Any, target: str) -> Foreign:
+    """pythonnet cannot tell apart methods that differ only in what they return."""
+    wanted = runtime.type_named(target)
+    flags = bare("System.Reflection.BindingFlags")
+    offered = [
+        (found, method)
+        for owner in (reflect(raw(value).__class__) if is_a(value, "System.Object") else wanted, wanted)
+        for method in owner.GetMethods(flags.Public | flags.Static | flags.FlattenHierarchy)
+        if str(method.Name) in ("op_Implicit", "op_Explicit") and method.ReturnType.Equals(wanted)
+        if (found := conversion(value, kind_of(method.GetParameters()[0].ParameterType)))
     ]
-    try:
-        chosen = calls.choose(owner, name, positional, {key: _typed(value) for key, value in keywords.items()})
-    except calls.NoOverload as gap:
-        # Signatures change between releases; a test keeps this from hiding a misspelling on the default one.
-        raise Unsupported(str(gap)) from None
-    result = calls.perform(owner, name, chosen)
-    several = is_a(result, "System.Array") or is_a(result, _TENSORS)
-    return calls.outputs(result) if several or type(raw(result)).__name__.startswith("ValueTuple") else result
-
-
-def _is_body(value: object) -> bool:
-    return isinstance(value, type(_is_body))
-
-
-def _delegate(owner: Foreign, name: str, position: int, body: Callable[..., Foreign]) -> Foreign:
-    """The body as the `Func` that an overload takes in this position: of plain tensors, or else of lists of one."""
-    wanted = [overload.parameters[position].kind.type for overload in calls.overloads(owner, name)]
-    offered = [tuple(map(str, kind.GetGenericArguments())) for kind in wanted if str(kind.Name).startswith("Func`")]
-    for types in offered:
-        if not {_TENSORS, "System.Boolean"} & set(types):
-            return cls("System.Func")[tuple(map(cls, types))](body)
-    if (_TENSORS, _TENSORS) in offered:
-        listed = cls("System.Func")[cls(_TENSORS), cls(_TENSORS)]
-        return listed(lambda given: cls(_TENSORS)(runtime.array(TENSOR, [body(given.Single)])))
-    raise Unsupported(f"{name} takes no function of tensors")
+    if not offered:
+        raise Unsupported(f"this release has no such cast to {target}")
+    found, method = min(offered, key=lambda pair: pair[0].cost)
+    return expose(Cast(method), target)(found.make())
 
 
 def _slice(item: object) -> Foreign:

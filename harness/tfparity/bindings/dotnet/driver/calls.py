@@ -7,7 +7,16 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tfparity.bindings.dotnet.driver.conversions import Conversion, Kind, class_of, conversion, kind_of, natural
+from tfparity.bindings.dotnet.driver import runtime
+from tfparity.bindings.dotnet.driver.conversions import (
+    Conversion,
+    Kind,
+    class_of,
+    conversion,
+    is_body,
+    kind_of,
+    natural,
+)
 from tfparity.bindings.dotnet.driver.runtime import bare, is_a, reflect
 from tfparity.worker.driver import Foreign, named
 from tfparity.worker.seam import raw
@@ -51,9 +60,12 @@ def invoke(
     return perform(owner, name, choose(owner, name, positional, keywords or {}))
 
 
-def choose(owner: Foreign, name: str, positional: Sequence[object], keywords: Mapping[str, object]) -> Call:
-    offered = overloads(owner, name)
-    fitting = [call for overload in offered if (call := _fit(overload, positional, keywords))]
+def choose(
+    owner: Foreign, name: str, positional: Sequence[object], keywords: Mapping[str, object], types: Sequence[str] = ()
+) -> Call:
+    """`types` are the type arguments, where C# could not infer them."""
+    offered, stated = overloads(owner, name), tuple(kind_of(runtime.type_named(each)) for each in types)
+    fitting = [call for overload in offered if (call := _fit(overload, positional, keywords, stated))]
     if not fitting:
         given = [*map(_brief, positional), *(f"{key}: {_brief(value)}" for key, value in keywords.items())]
         takes = " or ".join(_signature(overload) for overload in offered)
@@ -65,10 +77,13 @@ def choose(owner: Foreign, name: str, positional: Sequence[object], keywords: Ma
 
 def perform(owner: Foreign, name: str, call: Call) -> Foreign:
     method, parameters = owner if name == CONSTRUCTOR else named(owner, name), call.overload.parameters
+    offered, signature = overloads(owner, name), _types(call.overload)
+    # pythonnet cannot be told an empty signature, and goes astray with one that a generic method shares.
+    tellable = signature and not any(other.generic and _types(other) == signature for other in offered)
     if call.type_arguments:
         method = method[tuple(class_of(kind) for kind in call.type_arguments)]
-    elif len(overloads(owner, name)) > 1 and parameters and name != CONSTRUCTOR:
-        method = method.Overloads[tuple(parameter.kind.type for parameter in parameters)]
+    elif len(offered) > 1 and name != CONSTRUCTOR and tellable:
+        method = method.Overloads[signature]
     leading: list[object] = []
     keywords: dict[str, object] = {}
     for index, parameter in enumerate(parameters):
@@ -111,6 +126,10 @@ def _overloads(python_class: type, name: str) -> tuple[Overload, ...]:
     return tuple(_read(member) for member in members if isinstance(member, bare("System.Reflection.MethodBase")))
 
 
+def _types(overload: Overload) -> tuple[Foreign, ...]:
+    return tuple(parameter.kind.type for parameter in overload.parameters)
+
+
 def _read(method: Foreign) -> Overload:
     variadic = reflect(bare("System.ParamArrayAttribute"))
     parameters = tuple(
@@ -120,14 +139,16 @@ def _read(method: Foreign) -> Overload:
     return Overload(method, parameters, bool(method.IsGenericMethodDefinition))
 
 
-def _fit(overload: Overload, positional: Sequence[object], keywords: Mapping[str, object]) -> Call | None:
+def _fit(
+    overload: Overload, positional: Sequence[object], keywords: Mapping[str, object], stated: tuple[Kind, ...]
+) -> Call | None:
     names = [parameter.name for parameter in overload.parameters]
     if len(positional) > len(names) or any(name not in names[len(positional) :] for name in keywords):
         return None
     given = {**dict(zip(names, positional, strict=False)), **keywords}
     type_arguments: tuple[Kind, ...] = ()
     if overload.generic:
-        if not (type_arguments := _infer(overload, given)):
+        if not (type_arguments := stated or _infer(overload, given)):
             return None
         try:
             overload = _closed(overload.method, tuple(kind.type for kind in type_arguments))
@@ -148,7 +169,7 @@ def _infer(overload: Overload, given: Mapping[str, object]) -> tuple[Kind, ...]:
     inferred: dict[str, Kind] = {}
     for parameter in overload.parameters:
         kind, value = parameter.kind, given.get(parameter.name)
-        if value is None:
+        if value is None or is_body(value):
             continue
         actual = natural(value)
         if kind.parts and actual.parts:
@@ -165,7 +186,7 @@ def _closed(method: Foreign, types: tuple[Foreign, ...]) -> Overload:
 
 
 def _brief(value: object) -> str:
-    return "null" if value is None else str(natural(value).type.Name)
+    return "null" if value is None else "function" if is_body(value) else str(natural(value).type.Name)
 
 
 def _signature(overload: Overload) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from tfparity.bindings.dotnet.driver import runtime
@@ -9,7 +10,7 @@ from tfparity.bindings.dotnet.driver.runtime import bare, cls, is_a, reflect
 from tfparity.worker.driver import Foreign
 from tfparity.worker.seam import raw
 
-TENSOR = "Tensorflow.Tensor"
+TENSOR, TENSORS = "Tensorflow.Tensor", "Tensorflow.Tensors"
 # In the order in which a literal prefers them.
 _FOR_INT = ("System.Int32", "System.Int64", "System.UInt32", "System.UInt64", "System.Single", "System.Double")
 _FOR_FLOAT = ("System.Single", "System.Double")
@@ -73,9 +74,11 @@ def conversion(value: Any, wanted: Kind) -> Conversion | None:
         return None if wanted.form in ("value", "enum", "tuple") else Conversion(0, lambda: None)
     if wanted.form == "nullable":
         return conversion(value, wanted.parts[0])
-    if wanted.name == "System.Object":
+    if wanted.name == "System.Object" or (wanted.name == "System.Collections.IEnumerable" and type(value) is list):
         inner = conversion(value, natural(value))
         return inner and Conversion(BOXED, inner.make)
+    if is_body(value):
+        return _of_body(value, wanted)
     if type(value) in _LITERALS:
         return _of_literal(value, wanted)
     if type(value) in (list, tuple):
@@ -86,9 +89,38 @@ def conversion(value: Any, wanted: Kind) -> Conversion | None:
 def class_of(kind: Kind) -> Foreign:
     if kind.type.IsArray:
         return cls("System.Array")[class_of(kind.parts[0])]
-    if kind.parts:
-        return cls(kind.name.partition("`")[0])[tuple(map(class_of, kind.parts))]
+    if kind.type.IsGenericType:
+        generic = cls(kind.name.partition("`")[0])
+        return generic[tuple(class_of(kind_of(part)) for part in kind.type.GetGenericArguments())]
     return cls(kind.name)
+
+
+def is_body(value: object) -> bool:
+    return type(value) is FunctionType
+
+
+def _of_body(body: Callable[..., Any], wanted: Kind) -> Conversion | None:
+    """A `Func` or an `Action`. The body gets each of several tensors as a parameter of its own."""
+    if not wanted.name.startswith(("System.Func`", "System.Action")):
+        return None
+    returns = kind_of(wanted.type.GetMethod("Invoke").ReturnType)
+
+    def adapted(*given: Foreign) -> object:
+        result = body(*(item for one in given for item in _spread(one)))
+        if returns.name == "System.Void":
+            return None
+        if not (found := conversion(result, returns)):
+            raise TypeError(f"the body does not return a {returns.name}")
+        return found.make()
+
+    # A lambda that returns a tensor fits no predicate.
+    cost = 2 * (returns.name == "System.Boolean") + (TENSORS in wanted.name)
+    return Conversion(cost, lambda: class_of(wanted)(adapted))
+
+
+def _spread(value: Foreign) -> list[Foreign]:
+    several = is_a(value, TENSORS) or is_a(value, "System.Array")
+    return [value[index] for index in range(raw(value).Length)] if several else [value]
 
 
 def _holds(name: str, value: object) -> bool:
@@ -122,7 +154,7 @@ def _of_sequence(items: list[Any], wanted: Kind) -> Conversion | None:
         if wanted.name == "Tensorflow.Shape":
             return Conversion(IMPLICIT, lambda: runtime.shape(items))
         return Conversion(IMPLICIT, lambda: cls(wanted.name)(bare("System.Array")[bare("System.Int32")](items)))
-    if wanted.name == "Tensorflow.Tensors":
+    if wanted.name == TENSORS:
         tensors = _of_sequence(items, kind_of(reflect(bare(TENSOR)).MakeArrayType()))
         return tensors and Conversion(IMPLICIT, lambda: cls(wanted.name)(tensors.make()))
     if wanted.form not in ("array", "list", "tuple") or (wanted.form == "tuple" and len(items) != len(wanted.parts)):
@@ -152,9 +184,9 @@ def _of_object(value: Foreign, wanted: Kind) -> Conversion | None:
         return Conversion(distance, lambda: value)
     if wanted.name == TENSOR and (is_a(value, "Tensorflow.ResourceVariable") or is_a(value, "Tensorflow.RefVariable")):
         return Conversion(IMPLICIT, lambda: value.AsTensor())
-    if wanted.name == TENSOR and is_a(value, "Tensorflow.Tensors"):
+    if wanted.name == TENSOR and is_a(value, TENSORS):
         return Conversion(IMPLICIT, lambda: value.Single)
-    if wanted.name == "Tensorflow.Tensors" and is_a(value, TENSOR):
+    if wanted.name == TENSORS and is_a(value, TENSOR):
         return _of_sequence([value], wanted)
     return None
 

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gc
+from pathlib import Path
 from typing import Any
 
 from tfparity.bindings.dotnet.driver import failures, runtime
@@ -31,6 +32,7 @@ class Driver(BaseDriver):
         """Closed when the program ends."""
         self._programs = 0
         self._resident = 0
+        self._threads = _threads()
         if self.pinned:
             self.tf.Context.device(self.device).__enter__()
 
@@ -75,6 +77,8 @@ class Driver(BaseDriver):
             monitor.Exit(self._numpy_lock)
         tf.GetTapeSet().Clear()
         tf.Context.ScopeName = ""
+        if hasattr(tf.Context, "global_seed") and tf.Context.global_seed() is not None:
+            tf.Context.set_global_seed(None)
         # Some functions make a default session unasked, which would tie the next program to this one's graph.
         bare("Tensorflow.ops").set_default_session(None)
         depth = self.mode_depth()
@@ -89,6 +93,10 @@ class Driver(BaseDriver):
 
     def _keep_memory_flat(self) -> None:
         self._programs += 1
+        # Freeing a dataset's iterator waits for its tuning thread, whose naps grow to a minute: free it while young.
+        if _threads() > self._threads:
+            self.collect()
+            self._threads = _threads()
         if self._programs % PROGRAMS_BETWEEN_CHECKS:
             return
         if self._resident and resident() < self._resident + GROWTH_BEFORE_COLLECTING:
@@ -106,6 +114,10 @@ class Driver(BaseDriver):
     def _numpy_lock(self) -> Any:
         field = _private(runtime.reflect(bare("Tensorflow.NumPy.AutoNumPyAttribute")), "locker")
         return None if field is None else field.GetValue(None)
+
+
+def _threads() -> int:
+    return Path("/proc/self/task").stat().st_nlink
 
 
 def _private(owner: Any, field: str) -> Any:

@@ -64,6 +64,9 @@ def load(assembly: str) -> None:
 @functools.cache
 def bare(name: str) -> Any:
     """A class by its full name, outside the recording: for inspection, and for values that print as literals."""
+    outer, _, nested = name.rpartition("+")
+    if outer:
+        return getattr(bare(outer), nested)
     namespace, _, simple = name.rpartition(".")
     return functools.reduce(getattr, simple.split("+"), importlib.import_module(namespace))
 
@@ -78,6 +81,12 @@ def cls(name: str) -> Foreign:
 def reflect(python_class: object) -> Any:
     """The `System.Type` behind a class."""
     return importlib.import_module("clr").GetClrType(python_class)
+
+
+def type_named(name: str) -> Any:
+    """Such as `System.Single[]`."""
+    element = name.removesuffix("[]")
+    return reflect(bare(name)) if element == name else type_named(element).MakeArrayType()
 
 
 def is_a(value: object, name: str) -> bool:

@@ -38,6 +38,8 @@ class Language(Dialect):
     def root(self, value: Any, path: str) -> Held:
         if isinstance(value, type):
             return Held(value, written(reflected(value)))
+        if type(value) is types.Cast:
+            return Held(value, ())
         owner, _, name = path.rpartition(".")
         return Held(value, (Name(f"static {owner or 'Tensorflow.Binding'}", name),), reflected(type(value)))
 
@@ -69,6 +71,9 @@ class Language(Dialect):
         return Plan((*target.code, " = ", *self.argument(value, target.static)))
 
     def call(self, held: Held, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Plan | None:
+        if type(held.value) is types.Cast:
+            method, given = self._resolve([held.value.method], arguments, keywords)
+            return _cast(method, given[0])
         if held.owner is not None:
             return self._invocation(held.owner, held.name, held.static, arguments, keywords)
         if not isinstance(held.value, type):
@@ -201,7 +206,8 @@ class Language(Dialect):
         return proxy
 
     def leave(self, proxy: Proxy, error: tuple[Any, ...]) -> None:
-        proxy.Dispose()
+        own = types.members(self._class(proxy._held), "__exit__")
+        self.recorder.attribute(proxy._held, "__exit__" if own else "Dispose")()
 
     def is_content(self, held: Held) -> bool:
         return is_clr(held.value) and (isinstance(held.value, system().Array) or hasattr(held.value, "BufferToArray"))
@@ -247,7 +253,7 @@ class Language(Dialect):
         result = None if method.ReturnType.ContainsGenericParameters else method.ReturnType
         receiver = self._receiver(owner, method)
         if name in ("op_Implicit", "op_Explicit"):
-            return Plan(("(", *written(method.ReturnType), ")(", *given[0], ")"), "query", "", result, loose=True)
+            return _cast(method, given[0])
         if name.removeprefix("op_") in _OPERATORS:
             return _operation(_OPERATORS[name.removeprefix("op_")], given, result)
         if name == "get_Item":
@@ -276,6 +282,10 @@ class Language(Dialect):
     def _listed(self, items: Any, kind: Any) -> Code:
         codes = [self.argument(item, kind.GetElementType()) for item in items]
         return ("new ", *written(kind), " { ", *joined(codes), " }") if codes else self._sized(kind, [0])
+
+
+def _cast(method: Any, operand: Code) -> Plan:
+    return Plan(("(", *written(method.ReturnType), ")(", *operand, ")"), "query", "", method.ReturnType, loose=True)
 
 
 def _operation(symbol: str, operands: list[Code], result: Any) -> Plan:

@@ -24,6 +24,16 @@ _NATIVES: dict[type, tuple[str, ...]] = {
 _BOXED, _CONVERTED = 20, 40
 
 
+class Cast:
+    """A conversion operator, to be called like a function."""
+
+    def __init__(self, method: Any) -> None:
+        self.method = method
+
+    def __call__(self, value: Any) -> Any:
+        return self.method.Invoke(None, system().Array[system().Object]([value]))
+
+
 def system() -> Any:
     return importlib.import_module("System")
 

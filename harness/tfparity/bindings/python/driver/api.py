@@ -2,6 +2,7 @@
 
 import functools
 import operator as operators
+from collections.abc import Callable
 from typing import Any
 
 import numpy
@@ -18,7 +19,7 @@ _OPERATORS = {symbol: f"__{name}__" for name, symbol in (BINARY | COMPARISONS).i
 
 
 def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
-    root, *path = entry.split(".")
+    root, *path = (f"tf.compat.{entry}" if entry.startswith("v1.") else entry).split(".")
     try:
         function = functools.reduce(getattr, path, {"tf": d.tf, "np": d.np}[root])
     except AttributeError:
@@ -26,12 +27,16 @@ def call(d: Driver, entry: str, arguments: list[Any], keywords: dict[str, Any]) 
     if root == "np":
         # NumPy takes several axes only as a tuple.
         keywords = {name: tuple(value) if type(value) is list else value for name, value in keywords.items()}
-    result = function(*_plain(d, arguments), **_plain(d, keywords))
-    return flattened(result) if isinstance(raw(result), list | tuple) else result
+    return _use(d, function, arguments, keywords)
 
 
 def method(d: Driver, name: str, arguments: list[Any], keywords: dict[str, Any]) -> object:
-    return getattr(arguments[0], name)(*_plain(d, arguments[1:]), **_plain(d, keywords))
+    return _use(d, functools.reduce(getattr, filter(None, name.split(".")), arguments[0]), arguments[1:], keywords)
+
+
+def within(d: Driver, scope: Foreign, body: Callable[[], object]) -> None:
+    with scope:
+        body()
 
 
 def operator(d: Driver, symbol: str, operands: list[Any], keywords: dict[str, Any]) -> object:
@@ -54,6 +59,12 @@ def static_shape(d: Driver, operand: Foreign) -> Array | None:
         return None
     sizes = [-1 if size is None else size for size in raw(operand.shape.as_list())]
     return Array("int64", (len(sizes),), numpy.array(sizes, "int64").tobytes())
+
+
+def _use(d: Driver, member: Foreign, arguments: list[Any], keywords: dict[str, Any]) -> object:
+    """Calls it, unless it is a property."""
+    result = member(*_plain(d, arguments), **_plain(d, keywords)) if callable(raw(member)) else member
+    return flattened(result) if isinstance(raw(result), list | tuple) else result
 
 
 def _key(items: list[object]) -> object:

@@ -65,7 +65,8 @@ def mirror(
 
     def variant(use: Use, mode: str, label: str) -> Variant:
         t = Scenario()
-        t.cause, t.remark, t.tolerance = use.causes.get(mode, ""), differs, tolerance
+        t.cause, t.tolerance = use.causes.get(mode, ""), tolerance
+        t.deliberate = differs and f"{subject}: {differs}"
         t.title = _title(subject, use, mode)
         checks_shape = mode in ("graph", "fed", "unranked") and modes != THIN and not (several or use.invalid)
 

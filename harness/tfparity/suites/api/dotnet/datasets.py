@@ -5,8 +5,9 @@ from inspect import isfunction
 from typing import Any
 
 from tfparity.cases import Scenario, case
-from tfparity.suites.api._calls import Call, emit, method, tf
+from tfparity.suites.api._calls import Call, emit, method, net, tf
 from tfparity.suites.api.dotnet._inputs import constant, numbers
+from tfparity.suites.api.dotnet._twin import Twin, item, twin
 
 _SOURCES = tf.data.Dataset
 _ROWS = _SOURCES.from_tensor_slices(constant(numbers(5, 2)))
@@ -18,7 +19,7 @@ def _rows(*stages: tuple[Any, ...]) -> Callable[[Traced], Call]:
     def piped(traced: Traced) -> Call:
         dataset = _ROWS
         for name, *arguments in stages:
-            dataset = method(name)(dataset, *(traced(item) if isfunction(item) else item for item in arguments))
+            dataset = method(name)(dataset, *(traced(one) if isfunction(one) else one for one in arguments))
         return dataset
 
     return piped
@@ -48,6 +49,10 @@ PIPELINES: dict[str, tuple[Callable[[Traced], Call], int]] = {
     "map-then-batch": (_rows(("map", lambda x: tf.reduce_sum(x)), ("batch", 3)), 2),
     "map-twice": (_rows(("take", 2), ("map", lambda x: tf.square(x)), ("map", lambda x: tf.negative(x))), 2),
     "map-parallel": (_rows(("map", lambda x: tf.cast(x, "int32"), 2)), 5),
+    "shuffle": (_rows(("shuffle", 5, 7)), 5),
+    "shuffle-small-buffer": (_rows(("shuffle", 2, 7), ("repeat", 2)), 10),
+    "shuffle-once": (_rows(("shuffle", 5, 7, False), ("repeat", 2)), 10),
+    "flat_map": (_rows(("take", 2), ("flat_map", lambda x: _SOURCES.from_tensor_slices(x))), 4),
     "filter": (_rows(("take", 2), ("filter", lambda x: tf.less(tf.reduce_min(x), tf.reduce_max(x)))), 2),
     "filter-none": (_rows(("filter", lambda x: tf.less(tf.reduce_max(x), tf.reduce_min(x)))), 0),
 }
@@ -73,3 +78,38 @@ def a_pipeline_gives_pythons_elements(t: Scenario, name: str) -> None:
     with t.attempt("past the end") as reading:
         element()
     t.expect_refused(reading)
+
+
+@twin("Dataset.cardinality", name=("batch", "batch-whole", "repeat-forever", "filter", "concatenate"))
+def a_dataset_knows_its_length(s: Twin, name: str) -> None:
+    pipeline = PIPELINES[name][0]
+    dataset = s.do(pipeline(lambda body: body), pipeline(tf.autograph.experimental.do_not_convert))
+    s.see("length", dataset.cardinality())
+
+
+@twin("Dataset.zip")
+def zipped_datasets_go_in_step(s: Twin) -> None:
+    parts = [_ROWS, _SOURCES.range(3)]
+    zipped = s.do(_SOURCES.zip(parts).make_one_shot_iterator(), _SOURCES.zip(*parts).as_numpy_iterator())
+    for index in range(3):
+        element = s.do(zipped.next())
+        s.see(f"element {index}", element, [tf.constant(item(element, part)) for part in (0, 1)])
+
+
+@twin("Dataset.foreach")
+def a_loop_gives_features_and_labels(s: Twin) -> None:
+    features, labels = numbers(3, 2), numbers(3, start=9)
+    dataset = _SOURCES.from_tensor_slices(features, labels).with_options(net.DatasetOptions()).batch(2)
+    loop = s.do(dataset.GetEnumerator(), None)
+    for rows in (slice(2), slice(2, 3)):
+        s.see(f"more at {rows.stop}", loop.MoveNext(), True)
+        s.see(f"batch up to {rows.stop}", loop.Current(), [features[rows], labels[rows]])
+    s.see("more at the end", loop.MoveNext(), False)
+
+
+@twin("Dataset.shuffle-zero")
+def a_shuffle_with_both_seeds_zero_is_pythons(s: Twin) -> None:
+    s.do(tf.set_random_seed(0), tf.random.set_seed(0))
+    shuffled = _SOURCES.range(12).shuffle(12, 0).batch(12)
+    s.see("order", item(shuffled.make_one_shot_iterator().next(), 0), tf.constant(shuffled.as_numpy_iterator().next()))
+    s.do(None, tf.random.set_seed(None))

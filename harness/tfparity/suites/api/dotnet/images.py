@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tfparity.cases import Case, Context
 from tfparity.suites.api._calls import tf
 from tfparity.suites.api.dotnet._inputs import constant, numbers, tensor
-from tfparity.suites.api.dotnet._mirror import EAGER, RANKED, STATIC, THIN, mirror, on
+from tfparity.suites.api.dotnet._mirror import EAGER, GRAPH, RANKED, STATIC, THIN, mirror, on
 
 _IMAGE = numbers(4, 6, 3, low=0, high=1)
 _BATCH = numbers(2, 4, 6, 3, low=0, high=1)
@@ -106,6 +106,9 @@ def _colours() -> Iterator[Case]:
 
 
 def _measures() -> Iterator[Case]:
+    scales = numbers(1, 24, 24, 1, low=0, high=1)
+    weights = {"power_factors": [0.4, 0.6]}
+    yield mirror(tf.image.ssim_multiscale, on(scales, scales**2, 1.0, **weights), modes=STATIC, cause="ssim")
     first, second = (numbers(1, 12, 12, 1, low=0, high=1, start=start) for start in (1, 5))
     yield mirror(tf.image.psnr, on(first, second, constant(1.0)), modes=STATIC)
     yield mirror(tf.image.ssim, on(first, second, 1.0), modes=STATIC, cause="ssim")
@@ -121,6 +124,7 @@ def _boxes() -> Iterator[Case]:
         on(boxes, scores, most, **option) for option in ({}, {"iou_threshold": 0.8}, {"score_threshold": 0.5})
     ]
     yield mirror(tf.image.non_max_suppression, *thresholds, modes=THIN)
+    yield mirror(tf.image.non_max_suppression_padded, *thresholds[:1], several=True, modes=GRAPH)
     overlaps = (numbers(4, 4, low=0, high=1), scores, most)
     yield mirror(
         tf.image.non_max_suppression_with_overlaps,
@@ -144,6 +148,7 @@ def _boxes() -> Iterator[Case]:
 
 
 def _codecs() -> Iterator[Case]:
+    yield mirror(tf.image.adjust_jpeg_quality, on(_BYTES, constant(60)), modes=GRAPH)
     yield mirror(
         tf.image.is_jpeg, on(tensor(b"\xff\xd8\xff\xe0")), on(tensor(b"plain")), python=tf.io.is_jpeg, modes=THIN
     )

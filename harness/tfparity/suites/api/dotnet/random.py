@@ -30,6 +30,9 @@ def generate(context: Context) -> Iterator[Case]:
     for entry, use in (
         (tf.image.random_brightness, on(image, 0.25)),
         (tf.image.random_contrast, on(image, 0.5, 1.5)),
+        (tf.image.random_flip_left_right, on(image).through("random_flip")),
+        (tf.image.random_flip_up_down, on(image).through("random_flip")),
+        (tf.image.random_jpeg_quality, on((image * 255).astype("uint8"), 20, 90)),
         (tf.image.random_hue, on(image, 0.25)),
         (tf.image.random_saturation, on(image, 0.5, 1.5)),
     ):

@@ -4,9 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from numpy.linalg import svd
+
 from tfparity.cases import Scenario, Tolerance, Value, case
-from tfparity.suites.api._calls import Call, Entry, emit, method, tf
+from tfparity.suites.api._calls import Call, Entry, emit, method, net, tf, v1
 from tfparity.suites.api.dotnet._inputs import constant, numbers
+from tfparity.suites.api.dotnet._twin import Twin, twin
 
 STEPS = 3
 
@@ -108,3 +111,26 @@ def an_initializer_has_pythons_mean_and_deviation(t: Scenario, initializer: Init
     weights = t.observe("weights", _initialised(t, initializer, shape), compare=False)
     t.derive("mean in deviations", lambda w: None if w is None else w.mean() / w.std(), weights)
     t.derive("log of the deviation", lambda w: None if w is None else w.dtype.type(math.log(w.std())), weights)
+
+
+@twin("RandomUniform", dtype=("float32", "float64"))
+def a_seeded_uniform_initializer_gives_pythons_values(s: Twin, dtype: str) -> None:
+    with s.t.graph() as graph:
+        s.do(v1.set_random_seed(3))
+        ours = net.Operations.Initializers.RandomUniform(minval=-2.0, maxval=5.0, seed=7)
+        values = s.do(
+            ours.Apply(net.InitializerArgs([2, 3], dtype)), v1.random_uniform_initializer(-2.0, 5.0, 7)([2, 3], dtype)
+        )
+    s.fetch("values", graph.session(), values)
+
+
+@twin("Orthogonal", shape={"tall": [5, 3], "wide": [2, 2, 6]})
+def an_orthogonal_matrix_has_its_gain_and_repeats_with_a_seed(s: Twin, shape: list[int]) -> None:
+    ours = net.Operations.Initializers.Orthogonal(2.0, 7).Apply(net.InitializerArgs(shape))
+    seen = []
+    for label in ("first", "second"):
+        s.do(v1.set_random_seed(3))
+        seen.append(s.see(label, ours, v1.orthogonal_initializer(2.0, 7)(shape), compare=False))
+    s.do(None, tf.random.set_seed(None))
+    s.t.derive("singular values", lambda w: None if w is None else svd(w.reshape(-1, shape[-1]))[1], seen[0])
+    s.t.derive("repeats", lambda one, other: None if one is None else bool((one == other).all()), *seen)
