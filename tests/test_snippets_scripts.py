@@ -56,7 +56,7 @@ def test_each_kind_of_call_is_made_again_and_chance_accuses_nobody(script, tmp_p
     )
     assert done.status == 0, done.output
     assert "got (1, 2) ['--epochs=2'] [[11.5], [-15.5]]\n  1.0" in done.output
-    assert "2 random, with the same dtype and shape" in done.output
+    assert "of 33 calls, 31 agree; 2 random, with the same dtype and shape" in done.output
     calls = made(done)
     for call in (
         "5/MatMul",
@@ -68,7 +68,7 @@ def test_each_kind_of_call_is_made_again_and_chance_accuses_nobody(script, tmp_p
         "19/Exp",
     ):
         assert calls[f"mine.py:{call}"] == ["match"]
-    assert calls["sibling.py:2/RealDiv"] == ["match"] * 3
+    assert calls["sibling.py:2/RealDiv"] == ["match"]
     assert calls["mine.py:15/RandomUniform"] == ["match", "unsupported"]
     assert not (tmp_path / "__pycache__").exists()
 

@@ -22,6 +22,8 @@ class Place(Struct, frozen=True):
     file: str
     line: int
     """0 where no line of the user's led to the call."""
+    script_line: int = 0
+    """For a line of another module, the script's line that led there."""
 
 
 class Variable(Struct, frozen=True, tag=True, tag_field="node", array_like=True):

@@ -42,10 +42,15 @@ class Compared(Struct):
 
 
 def compare(comparison: Comparison, live: LiveTarget, calls: Iterable[Call]) -> Compared:
-    compared, doubts = Compared(live), Counter[str]()
+    compared, doubts, matched = Compared(live), Counter[str](), set[tuple[Place, str]]()
     for made, outcome in _outcomes(live, calls):
         variant, expected = on_device(made.variant, made.expected, live.target.device)
-        place, differs = made.call.place, judge(variant, outcome, expected, live.by).failing
+        judgement = judge(variant, outcome, expected, live.by)
+        place, differs = made.call.place, judgement.failing
+        # One result stands for all the calls of an op on a line that agree.
+        if judgement.fact.kind == "match" and (place, made.subject) in matched:
+            compared.agreeing += 1
+            continue
         if differs and (earlier := compared.differences.get(made.subject)):
             earlier.others.append(place)
             continue
@@ -64,6 +69,7 @@ def compare(comparison: Comparison, live: LiveTarget, calls: Iterable[Call]) -> 
             compared.refused += 1
         elif result.verdict == "match":
             compared.agreeing += 1
+            matched.add((place, made.subject))
         elif variant.drawn and outcome.status == "ran":
             compared.random += 1
         else:

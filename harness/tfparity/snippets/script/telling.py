@@ -79,7 +79,8 @@ def gaps(compared: Compared) -> Iterator[str]:
 def _difference(difference: Difference, first: bool, finding: Finding, known: Baseline, out: Path) -> Iterator[str]:
     made, result = difference.first, difference.result
     call = made.call
-    run_by = f", in a graph that {_where(call.caller)} runs" if call.caller else ""
+    run_by = f", from the script's line {call.place.script_line}" if call.place.script_line else ""
+    run_by += f", in a graph that {_where(call.caller)} runs" if call.caller else ""
     yield f"{'the first call that differs is' if first else 'then'} {made.subject}, at {_where(call.place)}{run_by}"
     if source := linecache.getline(call.place.file, call.place.line).strip():
         yield f"    {clipped(source, 200)}"

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from tfparity.bindings.script_calls import Call, Gap, Place, framed
 
-CALL_BYTES = 128 << 20
-TOTAL_BYTES = 512 << 20
 FIRST_CALLS = 3
-"""Of each op on each line. They are kept past the limits, up to twice those, so that a loop starves no later line."""
+"""Of each op on each line. They are kept past the limit, up to twice that, so that a loop starves no later line."""
 
-PAST_THE_LIMIT = "past the limit, which --calls raises"
-PAST_THE_BYTES = f"past the limit of {TOTAL_BYTES >> 20} MiB of tensors"
-TOO_LARGE = f"its tensors hold more than {CALL_BYTES >> 20} MiB"
+_MIB = 1 << 20
+_CALL_BYTES = 64 * _MIB
+_TOTAL_BYTES = 1024 * _MIB
+# Making a model's weights would use all of that up before the model is called.
+_LARGE_BYTES, _THRIFT_FROM = _MIB // 4, 128 * _MIB
 
 
 class Ledger:
@@ -24,27 +24,35 @@ class Ledger:
         self._lock = threading.Lock()
         self._digests: set[bytes] = set()
         self._bytes = 0
+        self._forms: set[tuple[str, object]] = set()
         self._made: Counter[tuple[Place, str]] = Counter()
         self._gaps: Counter[tuple[Place, str, str]] = Counter()
 
     @property
     def full(self) -> bool:
-        return len(self._digests) >= self._limit or self._bytes >= TOTAL_BYTES
+        return len(self._digests) >= self._limit
 
-    def admits(self, place: Place, op: str) -> bool:
-        """Counts a call that is about to be made, and notes it as a gap if there is no room for it."""
-        self._made[place, op] += 1
-        if self.wants(place, op, FIRST_CALLS + 1):
+    def admits(self, place: Place, op: str, shapes: object, size: int) -> bool:
+        """Counts a call, and notes it as a gap if there is no room for it."""
+        if not self.wants(place, op):
+            self.overflow(place, op)
+        elif size > _CALL_BYTES:
+            self.gap(place, op, f"its tensors hold more than {_CALL_BYTES // _MIB} MiB")
+        elif self._bytes + size > _TOTAL_BYTES:
+            self.gap(place, op, f"past the limit of {_TOTAL_BYTES // _MIB:,} MiB of tensors")
+        elif size > _LARGE_BYTES and self._bytes > _THRIFT_FROM and (op, shapes) in self._forms:
+            self.gap(place, op, "it is large, and a call of the same op and shapes was recorded")
+        else:
+            self._made[place, op] += 1
+            self._forms.add((op, shapes))
             return True
-        self.overflow(place, op)
         return False
 
-    def wants(self, place: Place, op: str, first: int = FIRST_CALLS) -> bool:
-        spare = len(self._digests) < 2 * self._limit and self._bytes < 2 * TOTAL_BYTES
-        return not self.full or (spare and self._made[place, op] < first)
+    def wants(self, place: Place, op: str) -> bool:
+        return not self.full or (len(self._digests) < 2 * self._limit and self._made[place, op] < FIRST_CALLS)
 
     def overflow(self, place: Place, op: str) -> None:
-        self.gap(place, op, PAST_THE_BYTES if self._bytes >= TOTAL_BYTES else PAST_THE_LIMIT)
+        self.gap(place, op, "past the limit, which --calls raises")
 
     def add(self, call: Call) -> None:
         """A call that is the very same as an earlier one is kept once."""

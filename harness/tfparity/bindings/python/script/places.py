@@ -29,10 +29,9 @@ class Places:
         return place if place.line else otherwise
 
     def _first(self, innermost_first: Iterable[tuple[str, int]]) -> Place:
-        for file, line in innermost_first:
-            if self._is_own(file):
-                return Place(file, line)
-        return Place(str(self._script), 0)
+        script, own = str(self._script), (frame for frame in innermost_first if self._is_own(frame[0]))
+        file, line = next(own, (script, 0))
+        return Place(file, line, 0 if file == script else next((at for name, at in own if name == script), 0))
 
     def _beside_the_script(self, file: str) -> bool:
         path = Path(file)
