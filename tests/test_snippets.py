@@ -302,3 +302,35 @@ def test_what_cannot_run_is_refused_before_anything_is_written(tmp_path, content
     with pytest.raises(UsageError, match=cause):
         run_snippet(saved(tmp_path, content), bindings, (), tmp_path / "out", 1, print)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("ending", "value"),
+    [
+        ("a * a", "a * a"),
+        ("a + 1;\n", "a + 1"),
+        ("-a[0] // should be -1", "-a[0]"),
+        ("a\n\nWhy is that?", "a"),
+        ("tf.constant(new[] { 1 }) / 2", "tf.constant(new[] { 1 }) / 2"),
+        ("a is wrong", None),
+        ("Thanks", None),
+        ("a += 1;", None),
+        ("a.numpy();", None),
+    ],
+)
+@pytest.mark.parametrize("form", ["{}", "I ran\n```csharp\n{}\n```\nThanks"])
+def test_a_last_expression_of_operators_is_given_a_variable(form, ending, value):
+    code, _ = pasted.code_of(form.format(f"var a = tf.constant(1);\n{ending}"))
+    assert re.findall(r"var lastValue = (.*?);", code) == ([value] if value else [])
+
+
+def test_a_block_that_declares_a_variable_anew_is_run_on_its_own(tmp_path):
+    blocks = ("var a = tf.constant(1);", "var b = tf.math.neg(a);", "var a = tf.constant(2);\nfail();")
+    (tmp_path / "report.md").write_text("\nand\n".join(f"```java\n{block}\n```" for block in blocks))
+    told = []
+    run_snippet(tmp_path / "report.md", [], [], tmp_path / "out", 60, told.append)
+    assert [(each.case, each.verdict) for each in told] == [
+        ("snippet/example1", "match"),
+        ("snippet/example2", "violates"),
+    ]
+    assert "b = DT_INT32, shape []: [-1]" in told[0].observed["values"]

@@ -21,7 +21,7 @@ class Language(Struct, frozen=True):
     """It captures `prose` (comments and literals), `import`, `dropped` (such as a package), `type`, `method`,
     `statement`, `member` (what cannot be a statement), `local` (what cannot be a member), and the names in `mark`
     (an annotation), `call` and `call.on_object`. For showing values: `block`, `assigned` and `opened` (names of
-    variables), and `last` (the expression that ends a block)."""
+    variables), `last` (the expression that ends a block), and `value` (an initial value that is no statement)."""
     signs: str
     """A pattern for code that is surely in this language."""
     method: str

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from tfparity.bindings import BINDINGS, USUAL
 from tfparity.errors import UsageError
-from tfparity.snippets.language import Language, languages
+from tfparity.snippets.language import Language, enclosing, languages
 
 LIMIT = 1 << 16
 """Characters: the most that a GitHub issue can hold."""
+LAST_VALUE = "lastValue"
 
 _TAGS = {tag: name for name in languages() for tag in BINDINGS[name].fences}
 _QUOTE = re.compile(r"(?m)^ ?(?:> ?)+")
@@ -28,6 +29,11 @@ _SENTENCE = re.compile(r"[-*] |\d+\. |at \S+\(|[A-Z][\w']*,? (?:[a-z']+,? ){2}|.
 _UNFINISHED = re.compile(r".*(?:[({\[=]|=>|->)$|(?:if|else|for|foreach|while|try|catch|finally|do|using)\b\s*(?:\(|$)")
 # Web pages indent with these, which no compiler takes everywhere.
 _INVISIBLE = re.compile("\xa0|\u200b|\ufeff".encode())
+# Two words in a row are prose, such as "x is wrong", even where they would parse.
+_BARE = re.compile(
+    r"(?P<lead>[\s>`]*)(?!(?:(?!//).)*\w(?<!\bnew) +\w)(?P<value>[-!(]*(?P<name>[A-Za-z_]\w*)[^;`]*?);?(?P<trail>\s*(?://.*|`*\s*))"
+)
+_LONGEST_BARE = 300
 _ENDINGS = ("", "\n;", "\n}", "\n}\n}", "\n}\n}\n}")
 
 
@@ -46,6 +52,7 @@ def read(file: Path) -> str:
 
 def code_of(text: str) -> tuple[str, str | None]:
     """The code, and the binding that its fence names."""
+    text = _with_last_value(text)
     if any(language.accepts(text) for language in languages().values()):
         return text, None
     text = _REMARK.sub(r" // \1", _QUOTE.sub("", text))
@@ -53,9 +60,9 @@ def code_of(text: str) -> tuple[str, str | None]:
     # A stack trace is often fenced with the language's tag too, and a build file with none.
     code = [(tag, body) for tag, body in blocks if _has_statement(body)]
     if named := next((tag for tag, _ in code if tag in languages()), None):
-        return "\n".join(body for tag, body in code if tag == named), named
+        return _joined([body for tag, body in code if tag == named]), named
     if code:
-        return "\n".join([body for tag, body in code if not tag] or [body for _, body in code]), None
+        return _joined([body for tag, body in code if not tag] or [body for _, body in code]), None
     rest = _FENCE.sub("\n# \n", text)
     unfenced = textwrap.dedent("\n".join(_code_lines(_SPAN_ON_ITS_OWN.sub(r"\1", rest))))
     if _has_statement(unfenced):
@@ -66,6 +73,47 @@ def code_of(text: str) -> tuple[str, str | None]:
         if tag in ("", *languages()) and any(one.accepts(f"{body}\n;") for one in languages().values()):
             return body, tag or None
     return unfenced, None
+
+
+def _joined(blocks: list[str]) -> str:
+    """A block of loose statements that declares a variable anew begins another example, which gets its own method."""
+    for language in languages().values():
+        examples, declared = [""], set[bytes | None]()
+        for block in blocks:
+            found = language.parse(f"class C {{ {language.method.format('m')} {{\n{block}\n}} }}")
+            if found["root"][0].has_error:
+                break
+            own = (name for name in found["assigned"] if enclosing(name, found["block"]) == found["block"][0])
+            names = {name.text for name in own if name.parent and name.parent.type == "variable_declarator"}
+            if names & declared:
+                examples, declared = [*examples, ""], set()
+            examples[-1] += f"{block}\n"
+            declared |= names
+        else:
+            if len(examples) > 1:
+                return "\n".join(
+                    f"{language.method.format(f'example{n}')} {{\n{each}}}" for n, each in enumerate(examples, 1)
+                )
+    return "\n".join(blocks)
+
+
+def _with_last_value(text: str) -> str:
+    """Code may end as in a notebook, with a bare `a + b`. No compiler takes that, so it is assigned to a variable."""
+    lines = text.split("\n")
+    code = [index for index, line in enumerate(lines) if line.rstrip().endswith((";", "{", "}"))]
+    last = code[-1] if code else -1
+    following = [
+        index for index in range(last + 1, len(lines)) if lines[index].strip(" `\r") and "```" not in lines[index]
+    ]
+    for index in (following[:1] if code else following) + code[-1:]:
+        before, found = "\n".join(lines[:index]), len(lines[index]) < _LONGEST_BARE and _BARE.fullmatch(lines[index])
+        if not found or not (found["name"] in ("tf", "np") or re.search(rf"\b{found['name']} *=", before)):
+            continue
+        statement = f"var {LAST_VALUE} = {found['value']};"
+        parsed = (one.parse(statement) for one in languages().values() if one.accepts(statement))
+        if any(node.end_byte == len(statement.encode()) - 1 for each in parsed for node in each["value"]):
+            return "\n".join([*lines[:index], found["lead"] + statement + found["trail"], *lines[index + 1 :]])
+    return text
 
 
 def _has_statement(text: str) -> bool:

@@ -20,3 +20,5 @@
 (using_statement (variable_declaration (variable_declarator name: (_) @opened)))
 (block (expression_statement [(invocation_expression) (object_creation_expression)] @last) . (comment)* . "}")
 ((attribute_argument name: (_) @mark) (#eq? @mark "Skip"))
+(variable_declarator "=" [(binary_expression) (prefix_unary_expression) (element_access_expression)
+  (member_access_expression) (parenthesized_expression) (cast_expression) (identifier)] @value)

@@ -24,3 +24,5 @@
   (enhanced_for_statement name: (_) @declared) (lambda_expression parameters: (identifier) @declared) (inferred_parameters (_) @declared)
 ]
 ((method_invocation object: (_) name: (_) @starts) @future (#match? @starts "^(submit|runAsync|supplyAsync)$"))
+(variable_declarator value: [(binary_expression) (unary_expression) (array_access) (field_access)
+  (parenthesized_expression) (cast_expression) (identifier)] @value)
