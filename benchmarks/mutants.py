@@ -46,7 +46,8 @@ def sample(module: str, seed: int, count: int = 40) -> list[Mutant]:
     every = [
         Mutant(line, int(number), description)
         for owner, number, method, at, description in (row.split("\t") for row in listed.splitlines())
-        if (line := lines.get((f"{owner}.{method}", int(at))))
+        # As in a run of PIT itself, static initialisers are left alone.
+        if method != "<clinit>" and (line := lines.get((f"{owner}.{method}", int(at))))
     ]
     random.Random(seed).shuffle(every)
     return every[:count]

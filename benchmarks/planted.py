@@ -23,10 +23,7 @@ def reaching(mutants: Iterable[Mutant], suites: tuple[str, ...]) -> dict[Mutant,
     index = {line: number for number, line in enumerate(lines)}
     found = {}
     for mutant in mutants:
-        # A class is initialised once, for whichever case comes first, and serves all that use it afterwards.
-        shared = mutant.line.method.endswith("<clinit>")
-        own = {n for line, n in index.items() if line.file == mutant.line.file} if shared else {index[mutant.line]}
-        cases = [case for case, ran in by_case.items() if own & ran]
+        cases = [case for case, ran in by_case.items() if index[mutant.line] in ran]
         found[mutant] = _most_unlike(cases, by_case)
     return found
 

@@ -118,6 +118,7 @@ def _confusion_matrix(call: _Mirror) -> Iterator[Check]:
     pair = (classes(8, count=3), classes(8, count=4, draw=1))
     weights = classes(8, count=5, draw=2)
     yield call("vectors", pair, RANKED)
+    yield call("vectors", pair, ["unranked"], ["losses-unknown-rank"])
     yield call("column", (pair[0][:, None], pair[1]), STATIC)
     yield call("column-predictions", (pair[0], pair[1][:, None]), STATIC)
     yield call("negative-prediction", (pair[0], pair[1] - 1), STATIC)

@@ -44,8 +44,15 @@ def _fetch(session: Any, operand: Any) -> Any:
     first=("update", "result", "reset"),
 )
 def any_op_may_be_built_first(s: Script, name: str, first: str) -> None:
-    if name == "MeanTensor":  # Keras's too has no state before it knows its shape.
-        first = "update"
+    if name == "MeanTensor" and first != "update":  # Keras's too has no state before it knows its shape.
+        with s.t.graph() as graph:
+            metric = _new(s, name)
+            early = metric.result("float32") if first == "result" else metric.resetStates()
+        if first == "result":
+            s.gives(_fetch(_session(s, graph), early), np.asarray(0, np.float32), "result")
+        else:
+            s.gives(early.op().type(), "NoOp")
+        return
     if name == "AUC":
         s.blame("metrics-auc-before-update")
     elif name in _AT_A_TARGET and first == "reset":
@@ -126,3 +133,38 @@ def one_call_updates_and_reads(s: Script, name: str) -> None:
         s.gives(_fetch(session, metric.getCount()), np.asarray(count), "count")
     metric.setName("other")
     s.gives(metric.getName(), "other")
+
+
+@script("framework.metrics.labels", "A multi-label AUC does not count each label apart", weighted=(False, True))
+def each_label_has_its_own_counts(s: Script, weighted: bool) -> None:
+    s.blame("metrics-auc-multi-label")
+    weights = chances(6, 4, draw=2) if weighted else np.ones((6, 4), np.float32)
+    with s.t.graph() as graph:
+        metric = s.j.framework.metrics.AUC("metric", 5, "roc", "minoring", None, True, None, 1, "float32")
+        update = metric.updateState(_LABELS, _CHANCES, weights if weighted else None)
+    session = _session(s, graph)
+    session.run(update)
+    s.t.tolerance = SINGLE_PRECISION
+    s.gives(metric.getNumLabels(), 4)
+    for count, (label, above) in _COUNTS.items():
+        counted = (label == _LABELS) & ((_GRID[:, None, None] < _CHANCES) == above)
+        s.gives(_fetch(session, named(metric, f"get{count}")()), (counted * weights).sum(1), count)
+
+
+@script(
+    "framework.metrics.weights",
+    "A metric mishandles weights whose shape is known only when it runs",
+    name=("Mean", "MeanTensor"),
+    known={"rank": [-1, -1], "sizes": [6, 1]},
+)
+def fed_weights_are_broadcast_or_refused(s: Script, name: str, known: list[int]) -> None:
+    values, weights = reals(6, 4), chances(6, 1, draw=1)
+    with s.t.graph() as graph:
+        metric, fed = _new(s, name), s.t.placeholder("float32", known)
+        update = s.value(metric.updateState(values, fed))
+    session = _session(s, graph)
+    session.runner().feed(fed, s.t.host(weights)).addTarget(update).run()
+    s.t.tolerance = SINGLE_PRECISION
+    count = np.broadcast_to(weights, values.shape)
+    s.gives(_fetch(session, metric.getCount()), np.asarray(count.sum() if name == "Mean" else count), "count")
+    s.refuses("too few weights", lambda: session.runner().feed(fed, s.t.host(weights[:5])).addTarget(update).run())

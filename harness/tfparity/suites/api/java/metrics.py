@@ -241,6 +241,7 @@ def _particular(name: str) -> Iterator[Setting]:
     if name == "MeanRelativeError":
         yield Setting("double-normalizer", {"normalizer": Literal(np.array([0.5, 1, 2, 4]))})
     if name == "AUC":
+        yield Setting("weighted/PR", _auc("PR"), weights=(6, 4), change=lambda y, p: (y, p * 0.9))
         for options in (_auc("PR", multi_label=True), _auc(multi_label=True, label_weights=_LABEL_WEIGHTS)):
             yield Setting(f"multi-label/{options['curve']}", options, cause="metrics-auc-multi-label")
     if name in ("Precision", "Recall"):

@@ -12,7 +12,7 @@ from tfparity.bindings.java.driver.driver import Driver
 from tfparity.bindings.java.driver.jvm import is_a, java
 from tfparity.bindings.java.driver.variables import operand
 from tfparity.program import Array
-from tfparity.worker.driver import Foreign, Unsupported, named
+from tfparity.worker.driver import Foreign, Refusal, Unsupported, named
 from tfparity.worker.seam import adopt, raw
 
 _FRAMEWORK_OPS = "org.tensorflow.framework.op.FrameworkOps"
@@ -39,7 +39,7 @@ def invoke(d: Driver, subject: Foreign | None, path: list[str], arguments: list[
     if subject is None:
         subject, path = _root(d, path)
     elif raw(subject) is None:
-        raise Unsupported("a call on null")
+        raise Refusal("an earlier call returned null")
     subject = operand(subject)
     for name in path[:-1]:
         subject = _field(subject, name)

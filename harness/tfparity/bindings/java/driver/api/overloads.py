@@ -131,6 +131,8 @@ def _distance(value: object, name: str) -> Any:
     if type(value) in _FITS:
         if name == "java.lang.Class" and str(value).startswith(("java.", "org.tensorflow.")):
             return -1
+        if type(value) is int and abs(value) >= 2**31 and name in ("int", "java.lang.Integer"):
+            return None
         if name in _FITS[type(value)]:
             return _FITS[type(value)].index(name)
         return 0 if type(value) is str and _is_class(name) and inspected(name).class_.isEnum() else None

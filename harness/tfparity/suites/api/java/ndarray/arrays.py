@@ -61,6 +61,7 @@ def coordinates_mean_what_they_do_in_numpy(s: Script, element: Element) -> None:
     s.refuses("too few coordinates", lambda: element.get(array, [1, 1]), "IllegalRank")
     s.refuses("too many coordinates", lambda: array.get([0, 0, 0, 0]), "IndexOutOfBounds")
     s.refuses("past a dimension", lambda: element.get(array, [0, 3, 0]), "IndexOutOfBounds")
+    s.refuses("past a view", lambda: element.get(sliced(s, array, 0, slice(0, 2)), [2, 0]), "IndexOutOfBounds")
     s.refuses("a row of another shape", lambda: array.set(dense(s, row[:3]), [0, 0]), "IllegalArgument")
     s.refuses("elements past the rank", lambda: array.elements(3), "IllegalArgument")
 
@@ -191,7 +192,7 @@ def a_stream_has_every_element(s: Script, word: str) -> None:
     rank=range(1, 7),
 )
 def nested_arrays_go_in_and_out(s: Script, element: Element, rank: int) -> None:
-    std, sizes = s.j.ndarray.StdArrays, (2, 3, 2, 2, 2, 2)[:rank]
+    std, sizes = s.j.ndarray.StdArrays, (2, 3, 2, 3, 2, 3)[:rank]
     content, kind = element.content(*sizes), [element.box] * (not element.primitive)
     s.gives(std.shapeOf(Literal(content)).asArray(), np.array(sizes))
     s.gives(array := std.ndCopyOf(Literal(content)), content)

@@ -194,6 +194,11 @@ def buffers_are_equal_when_their_elements_are(s: Script, pair: tuple[Element, st
     unlike = [_buffer(s, element, second, other) for other in others]
     s.equal(one, same, *unlike, same.narrow(3))
     s.hashed_alike(one, same)
+    s.gives(
+        one.equals(heap(s, ELEMENTS["Int" if element.word != "Int" else "Long"].content(4))),
+        False,
+        "equals numbers of another type",
+    )
     s.gives(one.offset(1).equals(unlike[0].offset(1)), True, "equals, past the difference")
     s.gives(one.offset(1).equals(unlike[1].offset(1)), False, "equals, with the difference")
 
