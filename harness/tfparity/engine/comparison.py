@@ -65,5 +65,6 @@ class Comparison:
         targets.live = list(on)
         stages, ids = Stages(targets, [], Patience(False)), {live.target.id for live in on}
         assert self._session._stages is not None
-        stages.examples = self._session._stages.examples  # `finish` makes reproducers of them.
+        # `finish` makes reproducers and finds lines with what these have kept.
+        stages.examples, stages.locator = self._session._stages.examples, self._session._stages.locator
         return [r for _, results in stages.results(chunks(targets, stages)) for r in results if r.target in ids]

@@ -14,6 +14,7 @@ from tfparity import VERSION
 from tfparity.engine.options import SUITES, Options
 from tfparity.errors import SetupError, UsageError
 from tfparity.provision.install import require_machine
+from tfparity.provision.progress import progress
 from tfparity.results.records import FORMAT, NotRun, Result, Run
 from tfparity.results.tally import Tally
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from tfparity.cases.records import Case
     from tfparity.engine.stages import Stages
     from tfparity.known.loading import Known
+
+_LONG_SECONDS = 5
 
 
 class Session:
@@ -136,6 +139,11 @@ class Session:
         found = self.tally.findings() if complete else ()
         wanted = found if self.options.reproducers else ()
         to_locate = [one for one in found if self.options.local and (one.fails or self.options.reproducers)]
+        if (wanted or to_locate) and time.monotonic() - self._began > _LONG_SECONDS:
+            failing = sum(finding.fails for finding in found)
+            progress(
+                f"the cases have run: {f'{failing:,} of the findings fail the run' if failing else 'nothing got worse'}"
+            )
         try:
             sources = dict(stages.locator.located(self._patience.to_locate(to_locate, self.tally.failed)))
             made = stages.examples.reproduce(self._patience.to_reproduce(wanted, self.tally.failed))

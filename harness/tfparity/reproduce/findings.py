@@ -12,6 +12,7 @@ from tfparity.execution.host import environment
 from tfparity.execution.lane import Lane
 from tfparity.program import encode
 from tfparity.provision import store
+from tfparity.provision.progress import busy
 from tfparity.reproduce.records import Candidate, Reproduction, Request
 from tfparity.target import Target
 
@@ -33,7 +34,8 @@ def _made(requests: list[Request], reference: Lane, cache: "_Cache") -> dict[str
     from tfparity.reproduce.making import make
 
     try:
-        made = make(requests, reference)
+        with busy(f"writing and verifying the reproducers of {requests[0].target.id} ({len(requests):,})"):
+            made = make(requests, reference)
     except Exception as error:  # It must not cost the run its reports.
         cause = str(error).partition("\n")[0] if isinstance(error, SetupError | OSError) else repr(error)
         reason = f"it could not be built here: {cause}"

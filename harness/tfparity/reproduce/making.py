@@ -1,7 +1,6 @@
 """Makes the reproducers of one target, in rounds, so that each start of a compiler serves every finding still open."""
 
 import contextlib
-import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -175,8 +174,6 @@ def _try_test(work: Work, test: toolchain.Source, built: toolchain.Built, folder
     runs = (toolchain.run(work.request.target, built, _seconds(failing), _furnished(folder, draft)) for _ in tries)
     if built.command and (work.request.finding.known or any(testing.fails(failing, ran) for ran in runs)):
         work.test = test
-    elif os.environ.get("DEBUG_TESTS"):
-        Path(os.environ["DEBUG_TESTS"], test.name).write_text(test.text + built.errors)
 
 
 def _counterparts(works: Sequence[Work], reference: Lane | None) -> list[Draft | None]:
