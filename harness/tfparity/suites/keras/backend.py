@@ -83,6 +83,8 @@ def generate(context: Context) -> Iterator[Case]:
         .at("image_data_format", "image_data_format", "channels_last", "channels_first", pooled)
         .through("image_data_format"),
     ]
+    told = Both(KERAS_2.backend.image_data_format().ToString(), KERAS_2.backend.image_data_format())
+    settings.append(given().at("its name", "image_data_format", "channels_last", "channels_first", told))
     yield checked("backend.settings", settings, _setting)
     assignments = (
         given().at("set_value", BACKEND.set_value),

@@ -47,6 +47,13 @@ def _classes(t: Scenario, use: Use) -> None:
     t.derive("the classes are in order", lambda seen: seen is not None and seen.tolist() == wanted, names)
 
 
+def _from_paths(t: Scenario, use: Use) -> None:
+    folder = _folder(t, {"0.bmp": BITMAP})
+    listed = KERAS_2.preprocessing.paths_to_dataset([within(t, folder, "0.bmp")], [3, 5]).batch(1)
+    found = KERAS_2.preprocessing.image_dataset_from_directory(folder, labels=None, image_size=[3, 5])
+    _first_batch(t, make(t, Both(listed, found)))
+
+
 def _series(t: Scenario, use: Use) -> None:
     def python(data: Any, length: int, **options: Any) -> Any:
         return KERAS_2.preprocessing.timeseries_dataset_from_array(data, None, length, **options)
@@ -103,6 +110,7 @@ def generate(context: Context) -> Iterator[Case]:
     yield checked(
         "preprocessing.image_dataset", [*images, *(use.at("", *images[0].inputs) for use in more)], _from_folder
     )
+    yield checked("preprocessing.paths_to_dataset", [given()], _from_paths)
     chosen = given(class_names=list("lkjihgfedcba"))
     yield checked("preprocessing.class_names", [given(), chosen], _classes)
     series = numbers(12)

@@ -166,7 +166,7 @@ def generate(context: Context) -> Iterator[Case]:
     yield _confusion(
         "Precision",
         given(thresholds=0.3, top_k=1, class_id=1),
-        given(top_k=2).through("top_k-threshold"),
+        given(thresholds=stated(0.5), top_k=2),
         default_name="Precision-name",
     )
     yield _confusion("Recall", given(thresholds=0.1, top_k=1), given(class_id=1))

@@ -74,6 +74,12 @@ def _built(t: Scenario, use: Use) -> None:
     t.observe("still eager", make(t, tf.executing_eagerly()))
 
 
+def _summary(t: Scenario, use: Use) -> None:
+    make(t, of(NETWORKS[use.note].build(t)).summary())
+    for line in use.inputs:
+        t.expect_equal(t.observe(f"it prints {line!r}", t.step("flow.logged", line)), True)
+
+
 def _input(t: Scenario, use: Use) -> None:
     x = make(t, use.of(use.inputs[0]))
     t.observe("static shape", t.step("api.static_shape", x))
@@ -106,6 +112,12 @@ def generate(context: Context) -> Iterator[Case]:
     yield checked("Model.with-an-op", ops, lambda t, use: _called(t, Network(with_op(*use.inputs))))
     built = given().at("Dense", layers.Dense(2)), given().at("Embedding", layers.Embedding(5, 2)).through(GRAPH_MODE)
     yield checked("Layer.build", built, _built)
+    summaries = (
+        given().at("sequential", "Total params: 26", "(None, 4)"),
+        given().at("two-inputs", "Total params: 30", "Connected to"),
+        given().at("convolutional", "Trainable params: 20", "Non-trainable params: 4"),
+    )
+    yield checked("Model.summary", summaries, _summary)
     yield checked("Model.get_weights", [given()], _in_order)
     uses = [
         use.at(where, entry, X.astype(use.keywords.get("dtype", "float32")))

@@ -7,13 +7,14 @@ import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tfparity.cases import Case, Context, Scenario, Value
 from tfparity.cases.expectations import Observation
-from tfparity.suites.keras._both import Build, keras, keras_case, make, of, within
-from tfparity.suites.keras._layer import POOL, ROUNDING, Layer, answer, compiled, fill, seed
-from tfparity.suites.keras._networks import NETWORKS, X, chain
+from tfparity.suites.api._calls import Held
+from tfparity.suites.keras._both import KERAS_2, Build, keras, keras_case, make, of, within
+from tfparity.suites.keras._layer import MSE, POOL, QUIET, ROUNDING, Layer, answer, compiled, fill, seed
+from tfparity.suites.keras._networks import LAST, NETWORKS, X, Y, chain
 from tfparity.suites.keras._tables import LAYERS
 from tfparity.suites.keras._uses import Use, checked, given, labelled
 from tfparity.suites.keras.layers import aspects
@@ -112,6 +113,26 @@ def _of_a_layer(layer: Layer, context: Context) -> Iterator[tuple[str, Build]]:
             yield from ((f"{name}/{direction}", build) for direction, build in _builds(subject, directions, context))
 
 
+def _trained(optimizer: Any, t: Scenario) -> Value:
+    model = compiled(t, chain(t), optimizer, MSE, "mae")
+    make(t, of(model).fit(Held(X), Held(Y), shuffle=False, **QUIET))
+    return model
+
+
+def _with_an_activation(t: Scenario) -> Value:
+    model = make(t, keras.Sequential([keras.layers.InputLayer([3]), LAST, keras.layers.Activation("tanh")]))
+    fill(t, model)
+    return model
+
+
+# Models that only Python can make.
+PYTHONS = (
+    Subject("trained", functools.partial(_trained, KERAS_2.optimizers.Adam(jit_compile=False)), [X], False, {}),
+    Subject("trained-legacy", functools.partial(_trained, KERAS_2.optimizers.legacy.Adam()), [X], False, {}),
+    Subject("unknown-layer", _with_an_activation, [X], False, {}, traced=True),
+)
+
+
 def _options(t: Scenario, use: Use) -> None:
     subject = Subject("", lambda t: compiled(t, chain(t)), [X], False, {})
     folder = t.step("folders.new")
@@ -141,6 +162,9 @@ def generate(context: Context) -> Iterator[Case]:
     for name, network in NETWORKS.items():
         subject = Subject(f"A Keras model ({name})", network.build, network.inputs, network.outputs > 1, network.causes)
         yield keras_case(f"save.{name}", functools.partial(_builds, subject, list(DIRECTIONS)))
+    for subject in PYTHONS:
+        titled = structs.replace(subject, name=f"A Keras model ({subject.name})")
+        yield keras_case(f"save.{subject.name}", functools.partial(_builds, titled, ["from-python"]))
     options = given(), given(include_optimizer=False, save_traces=False)
     yield checked("Model.save", options, _options)
     files = (

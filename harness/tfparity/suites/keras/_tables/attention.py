@@ -24,6 +24,12 @@ def _on_itself(made: Value, inputs: Sequence[Value], **keywords: Any) -> Both:
     return one_by_one(made, [*inputs, *inputs], **keywords)
 
 
+def _masked(made: Value, inputs: Sequence[Value], **keywords: Any) -> Both:
+    """.NET takes a last input of truth values for the wish to have the scores, so the masks need one after them."""
+    masks = [MASK[:, :, 0] > 0, MASK[:, 0] > 0]
+    return plainly(made, [*inputs, *map(ours, (*masks, tensor(False)))], mask=theirs(masks), **keywords)
+
+
 def _scored(made: Value, inputs: Sequence[Value], **keywords: Any) -> Both:
     """.NET asks for the scores by a last input."""
     return plainly(made, [*inputs, ours(tensor(True))], return_attention_scores=theirs(True), **keywords)
@@ -46,6 +52,7 @@ LAYERS = (
         .called(_causal)
         .through("Attention-causal")
         .checking("call", "model"),
+        given().at("masked", QUERY, VALUE, KEY).called(_masked).checking("call"),
         given(dropout=0.5),
         weighted=True,
         never=SATURATED,
