@@ -286,8 +286,8 @@ class ApiKeras(Protocol[D, Operand, Thing]):
     def invoke(
         self, d: D, subject: Thing | None, path: list[str], arguments: list[Any], keywords: dict[str, Any] | None = None
     ) -> object:
-        """Calls Keras or TensorFlow, or reads a property. Without a subject, the path starts at `tf` or `keras`; on
-        .NET also at a class, whose name alone makes one; on Python it may be `subscript` or `tuple`."""
+        """Calls Keras or TensorFlow, or reads a property. Without a subject, the path starts at `tf` or `keras`, or at
+        a class of the binding, whose name alone makes one. The reference also knows `subscript` and `tuple`."""
 
     def metric_ops(self, d: D, metric: Thing, inputs: list[Operand]) -> list[Operand]:
         """Gives a metric's update, result and reset in a graph."""
