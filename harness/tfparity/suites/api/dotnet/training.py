@@ -124,7 +124,7 @@ def a_seeded_uniform_initializer_gives_pythons_values(s: Twin, dtype: str) -> No
     s.fetch("values", graph.session(), values)
 
 
-@twin("Orthogonal", shape={"tall": [5, 3], "wide": [2, 2, 6]})
+@twin("Orthogonal", cause="keras-Orthogonal-seed", shape={"tall": [5, 3], "wide": [2, 2, 6]})
 def an_orthogonal_matrix_has_its_gain_and_repeats_with_a_seed(s: Twin, shape: list[int]) -> None:
     ours = net.Operations.Initializers.Orthogonal(2.0, 7).Apply(net.InitializerArgs(shape))
     seen = []
