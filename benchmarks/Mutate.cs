@@ -41,9 +41,9 @@ Rewriting.Copy(args[0], method =>
         return place.Operand is Instruction target
             ? ("negated a condition", new[] { Instruction.Create(opposite, target) })
             : ($"{opposite} for {place.OpCode}", new[] { Instruction.Create(opposite) });
-    if (place.Operand is float single)
+    if (place.Operand is float single && single + 1 != single)
         return ($"{single + 1} for {single}", new[] { Instruction.Create(OpCodes.Ldc_R4, single + 1) });
-    if (place.Operand is double real)
+    if (place.Operand is double real && real + 1 != real)
         return ($"{real + 1} for {real}", new[] { Instruction.Create(OpCodes.Ldc_R8, real + 1) });
     if (place.OpCode.FlowControl != FlowControl.Call || place.Operand is not MethodDefinition called)
         return null;

@@ -1,11 +1,13 @@
-"""How many faults that are planted in tensorflow-java fail a run: planted.py MODULE --seed N [--count N]"""
+"""How many faults that are planted in a binding fail a run: planted.py MODULE --seed N [--count N] [--dotnet SPEC]"""
 
 import argparse
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 
+import mutants_dotnet
 from mutants import MODULES, RELEASE, Mutant, builds, sample
 from timing import TFPARITY
 
@@ -16,9 +18,9 @@ from tfparity.engine.session import Session
 MOST_CASES = 40
 
 
-def reaching(mutants: Iterable[Mutant], suites: tuple[str, ...]) -> dict[Mutant, list[str]]:
+def reaching(mutants: Iterable[Mutant], suites: tuple[str, ...], spec: str = RELEASE) -> dict[Mutant, list[str]]:
     """The cases that run each one's line. Only they can notice it, so only they are run."""
-    with Session(Options((RELEASE,), suites=suites)) as session:
+    with Session(Options((spec,), suites=suites)) as session:
         lines, by_case = executed(session)
     index = {line: number for number, line in enumerate(lines)}
     found = {}
@@ -52,16 +54,21 @@ def fails(build: str, cases: list[str], known: list[str]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("module", choices=MODULES)
+    parser.add_argument("module", choices=(*MODULES, *mutants_dotnet.MODULES))
+    parser.add_argument("--dotnet", default="dotnet", help="the build to plant in, which needs its symbols")
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--suite", action="append", default=[])
     parser.add_argument("--known", help="in place of the shipped findings")
     asked = parser.parse_args()
     known = ["--known", asked.known] if asked.known else []
-    cases = reaching(sample(asked.module, asked.seed, asked.count), tuple(asked.suite))
+    spec, drawn, built = RELEASE, sample, builds
+    if asked.module not in MODULES:
+        spec = asked.dotnet
+        drawn, built = partial(mutants_dotnet.sample, spec), partial(mutants_dotnet.builds, spec, asked.module)
+    cases = reaching(drawn(asked.module, asked.seed, asked.count), tuple(asked.suite), spec)
     reached, caught = [mutant for mutant in cases if cases[mutant]], set()
-    for build, mutant in zip(builds([None, *reached]), [None, *reached], strict=True):
+    for build, mutant in zip(built([None, *reached]), [None, *reached], strict=True):
         if mutant is None and fails(build, sorted({case for some in cases.values() for case in some}), known):
             sys.exit("The run fails with no fault planted, so it can tell nothing.")
         if mutant and fails(build, cases[mutant], known):

@@ -142,6 +142,8 @@ class Stages:
         self.skipped += kind == "skipped"
         if trial.judgement.failing:
             self.examples.consider(live, trial, result)
+        elif trial.judgement.outcome.lacks == "memory":
+            self._notes[f"{case.id} was left out on {result.target}, for want of memory"] = None
         elif kind == "unanswered" and change_of(case, trial, known)[0] == "unrun":
             self._unanswered[result.target].append(result)
         elif live.target.device != "cpu" and not result.finding and change_of(case, trial, known)[0] == "fixed":

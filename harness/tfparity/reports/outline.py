@@ -23,7 +23,7 @@ MEANINGS: dict[Kind, str] = {
     "timeout": "it hung",
     "flaky": "varies from run to run",
     "unsupported": "nothing was compared, such as for want of an API",
-    "unanswered": "nothing was compared, since the reference crashed, hung or varied",
+    "unanswered": "nothing was compared, since the reference crashed, hung or varied, or memory was short",
     "skipped": "not waited for, since the run had already failed",
     "harness-error": "a fault of tfparity or of the case",
 }

@@ -96,7 +96,7 @@ def an_average_follows_its_variable(s: Twin) -> None:
         update = s.do(v1.train.ExponentialMovingAverage(0.9).apply([variable]))
         change = s.t.update(variable, "assign", -VECTOR)
         average = s.do(item(v1.global_variables(), -1))
-        # One after the other, since the average starts from a branch that reads the variable whether it is taken or not.
+        # In turn, since the average starts from a branch that reads the variable whether it is taken or not.
         starts = [v1.variables_initializer([one]) for one in (variable, average)]
         session = s.do(v1.Session(graph=graph))
         for target in (*starts, change, update):
