@@ -10,6 +10,9 @@ from tfparity.engine.session import Session
 from tfparity.execution.tracing import Line
 from tfparity.known import reach
 
+# Code that only downloads, which no case may do.
+NETWORK = re.compile(r"Tensorflow\.(Utils|MnistModelLoader|Keras\.(Datasets\.\w+|Utils\.Web))\.\w+$|\.DownloadLibrary$")
+
 
 def module_of(line: Line) -> str:
     return re.sub(r"^src/([^/]+)/.*|/src/.*", lambda found: found[1] or "", line.file)
@@ -32,7 +35,7 @@ def main() -> None:
     covered: defaultdict[tuple[str, str], dict[object, bool]] = defaultdict(dict)
     missed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for index, line in enumerate(lines):
-        if line.generated:
+        if line.generated or NETWORK.search(line.method):
             continue
         units = {"lines": str(line)} | ({"public methods": line.method} if line.public else {})
         for unit, key in units.items():

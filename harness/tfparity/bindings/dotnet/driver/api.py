@@ -79,6 +79,8 @@ def index(d: Driver, route: str, arguments: list[Any], keywords: dict[str, Any])
     stop of one range (`bounds`)."""
     subject, *items = arguments
     if type(subject) is list:
+        if not -len(subject) <= items[0] < len(subject):
+            raise Refusal(f"the call before returns only {len(subject)} results")
         return subject[items[0]]
     if route == "bounds":
         return _invoke(subject, "get_Item", items, {})
@@ -123,9 +125,11 @@ def _given(arguments: list[Any], keywords: dict[str, Any]) -> tuple[list[Any], d
 def _plain(result: Foreign) -> object:
     """Several things as one flat list, as the Python side gives them."""
     kind = type(raw(result)).__name__
+    if kind.startswith("List["):
+        result = result.ToArray()
     if is_a(result, "System.Array") or is_a(result, TENSORS) or kind.startswith("ValueTuple"):
         return [*map(members.unwrapped, calls.outputs(result))]
-    if kind.startswith(("List[", "IList[", "IEnumerable[")):
+    if kind.startswith(("IList[", "IEnumerable[")):
         return [members.unwrapped(item) for each in result for item in calls.outputs(each)]
     return members.unwrapped(result)
 

@@ -6,6 +6,7 @@ from tfparity.suites.api._calls import net, tf, v1
 from tfparity.suites.api.dotnet._inputs import MATRIX, VECTOR, constant
 from tfparity.suites.api.dotnet._twin import System, Twin, held, twin
 from tfparity.suites.api.dotnet.files import new_folder, path
+from tfparity.suites.api.dotnet.scopes import TENSORS_IN
 
 
 def _saved(s: Twin, *steps: int, **options: int) -> Any:
@@ -101,3 +102,16 @@ def a_written_graph_is_imported(s: Twin, way: str) -> None:
 @twin("tf.train.write_graph-text")
 def a_graph_as_text_is_in_the_format_that_tensorflow_reads(s: Twin) -> None:
     s.see("start", tf.strings.substr(tf.io.read_file(_written(s, as_text=True)), 0, 6))
+
+
+@twin("tf.train.export_meta_graph")
+def an_exported_graph_keeps_its_collections(s: Twin) -> None:
+    file = path(s, new_folder(s), "graph.meta")
+    with s.t.graph():
+        s.do(v1.add_to_collection("outputs", tf.negative(VECTOR, name="out")))
+        s.do(v1.train.export_meta_graph(file))
+    with s.t.graph() as graph:
+        s.do(v1.train.import_meta_graph(file))
+        s.see("collection", TENSORS_IN("outputs"), v1.get_collection("outputs"))
+        node = s.do(held(graph).get_tensor_by_name("out:0"))
+    s.fetch("out", graph.session(), node)

@@ -113,3 +113,17 @@ def a_shuffle_with_both_seeds_zero_is_pythons(s: Twin) -> None:
     shuffled = _SOURCES.range(12).shuffle(12, 0).batch(12)
     s.see("order", item(shuffled.make_one_shot_iterator().next(), 0), tf.constant(shuffled.as_numpy_iterator().next()))
     s.do(None, tf.random.set_seed(None))
+
+
+@twin("MnistDataSet")
+def batches_of_images_come_in_order_and_scaled(s: Twin) -> None:
+    images, labels = numbers(4, 6, low=0, high=255), numbers(4, start=9)
+    held = s.do(net.MnistDataSet(s.t.host(images), s.t.host(labels), "float32", False), None)
+    for index, rows in enumerate((slice(2), slice(2, 4), slice(2))):
+        s.see(f"batch {index}", held.GetNextBatch(2, shuffle=False), [images[rows] / 255, labels[rows]])
+
+
+@twin("Dataset.from_generator")
+def a_dataset_is_made_of_a_sequence(s: Twin) -> None:
+    dataset = _SOURCES.from_generator([3, 1, 2], ["int32"], [[]])
+    s.see("first", item(dataset.make_one_shot_iterator().next(), 0), tf.constant(3))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tfparity.cases import Case, Context
-from tfparity.suites.api._calls import tf
+from tfparity.suites.api._calls import net, tf
 from tfparity.suites.api.dotnet._inputs import constant, numbers, tensor
 from tfparity.suites.api.dotnet._mirror import EAGER, GRAPH, RANKED, STATIC, THIN, mirror, on
 
@@ -124,7 +124,16 @@ def _boxes() -> Iterator[Case]:
         on(boxes, scores, most, **option) for option in ({}, {"iou_threshold": 0.8}, {"score_threshold": 0.5})
     ]
     yield mirror(tf.image.non_max_suppression, *thresholds, modes=THIN)
-    yield mirror(tf.image.non_max_suppression_padded, *thresholds[:1], several=True, modes=GRAPH)
+    ordered = on(*thresholds[0].arguments, sorted_input=True).through("non_max_suppression_padded_v2")
+    yield mirror(tf.image.non_max_suppression_padded, thresholds[0], ordered, several=True, modes=GRAPH)
+    yield mirror(
+        net.image_ops_impl.non_max_suppression_with_scores,
+        thresholds[0],
+        python=tf.image.non_max_suppression_with_scores,
+        name="image_ops_impl.non_max_suppression_with_scores",
+        several=True,
+        modes=GRAPH,
+    )
     overlaps = (numbers(4, 4, low=0, high=1), scores, most)
     yield mirror(
         tf.image.non_max_suppression_with_overlaps,

@@ -1,8 +1,9 @@
 """Looking into a graph, and ordering and running its nodes."""
 
 from tfparity.suites.api._calls import net, tf, v1
-from tfparity.suites.api.dotnet._inputs import MATRIX, VECTOR, tensor
-from tfparity.suites.api.dotnet._twin import Twin, held, item, twin
+from tfparity.suites.api.dotnet._inputs import MATRIX, VECTOR, constant, tensor
+from tfparity.suites.api.dotnet._twin import System, Twin, held, item, twin
+from tfparity.suites.api.dotnet.files import new_folder
 
 
 @twin("Operation")
@@ -102,3 +103,31 @@ def a_summary_has_pythons_bytes(s: Twin, kind: str, family: str | None) -> None:
 def a_tensor_is_printed(s: Twin) -> None:
     s.do(tf.print(tensor([1, 22, 333])))
     s.see("printed", s.t.step("flow.logged", "[1 22 333]"))
+
+
+@twin("tf.summary.FileWriter")
+def a_summary_is_written_to_a_file(s: Twin) -> None:
+    folder = new_folder(s)
+    with s.t.graph() as graph:
+        writer = s.do(tf.summary.FileWriter(folder, graph, flush_secs=1), v1.summary.FileWriter(folder))
+    s.do(writer.add_summary("", 1), writer.close())
+    s.see("files", net.Binding.len(System.IO.Directory.GetFiles(folder)), 1)
+
+
+@twin("check_ops.assert_greater_equal", cause="eager-assertions", other={"holds": VECTOR - 1, "fails": VECTOR[::-1]})
+def an_order_is_asserted(s: Twin, other: object) -> None:
+    with s.t.attempt("check"):
+        s.do(net.check_ops.assert_greater_equal(VECTOR, other), tf.debugging.assert_greater_equal(VECTOR, other))
+
+
+@twin("node-texts")
+def a_node_and_a_variable_print_their_names(s: Twin) -> None:
+    with s.t.graph():
+        subjects = {
+            "tensor": tf.negative(VECTOR, name="mine"),
+            "node": tf.no_op(name="mine"),
+            "variable": tf.compat.v1.get_variable("mine", initializer=constant(VECTOR)),
+        }
+        for label, subject in subjects.items():
+            text = s.see(f"text of the {label}", subject.ToString(), "mine", compare=False)
+            s.t.derive(label, lambda text: text and "mine" in text, text)

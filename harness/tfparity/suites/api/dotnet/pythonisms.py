@@ -90,3 +90,11 @@ def a_nest_is_flattened_and_packed(s: Twin) -> None:
     s.do(both.set_Item(0, 9), None)
     s.see("changed", both.Flatten(), [9, 2, 3])
     s.see("packed", both.PackSequence([7, 8, 6]).Flatten(), [7, 8, 6])
+
+
+@twin("Binding-lists")
+def a_list_has_pythons_methods(s: Twin) -> None:
+    held = s.do(getattr(System.Collections.Generic, f"List<{_INTS}>")([1, 2]), None)
+    for name, given in (("extend", [3, 4]), ("Update", 5), ("Update", 1), ("difference_update", [2, 4])):
+        s.do(getattr(net.Binding, f"{name}<{_INTS}>")(held, given), None)
+    s.see("items", held.ToArray(), [1, 3, 5])

@@ -37,16 +37,18 @@ def generate(context: Context) -> Iterator[Case]:
         (tf.image.random_saturation, on(image, 0.5, 1.5)),
     ):
         yield _stream(entry, [use], entry)
+    boxed = on(constant([40, 60, 3]), constant([[[0.1, 0.2, 0.7, 0.9]]]))
+    yield _stream(tf.image.sample_distorted_bounding_box, [boxed], tf.image.sample_distorted_bounding_box, several=True)
 
 
-def _stream(entry: Entry, uses: list[Use], python: Callable[..., Call], cause: str = "") -> Case:
+def _stream(entry: Entry, uses: list[Use], python: Callable[..., Call], cause: str = "", several: bool = False) -> Case:
     """With both seeds set, the numbers are Python's."""
 
     def seeded(set_seed: Entry, draw: Callable[..., Call]) -> Callable[..., Call]:
         return lambda *arguments, **options: _LAST([set_seed(3), draw(*arguments, **options, seed=7)], 1)
 
     ours, theirs = seeded(tf.set_random_seed, entry), seeded(tf.compat.v1.set_random_seed, python)
-    return mirror(ours, *uses, python=theirs, name=str(entry), modes=GRAPH, cause=cause)
+    return mirror(ours, *uses, python=theirs, name=str(entry), modes=GRAPH, cause=cause, several=several)
 
 
 def _repeats(t: Scenario, *draws: Call) -> Any:

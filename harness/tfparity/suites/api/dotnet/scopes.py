@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from tfparity.suites.api._calls import Call, method, net, np, tf, v1
+from tfparity.suites.api._calls import Call, net, np, tf, v1
 from tfparity.suites.api.dotnet._inputs import MATRIX, MISFIT, VECTOR, constant
 from tfparity.suites.api.dotnet._twin import Twin, item, twin
 
+TENSORS_IN = getattr(tf, "get_collection<Tensorflow.Tensor>")
 _CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
 
 
@@ -120,11 +121,9 @@ def a_collection_keeps_what_was_added(s: Twin) -> None:
         s.do(v1.add_to_collection("mine", _node("a")))
         s.do(v1.add_to_collections(["mine", "yours"], _node("b")))
         for key, index in (("mine", 0), ("mine", 1), ("yours", 0)):
-            listed = s.do(
-                method("get_collection<Tensorflow.Tensor>")(tf.get_default_graph(), key, None), v1.get_collection(key)
-            )
+            listed = s.do(TENSORS_IN(key), v1.get_collection(key))
             s.see(f"{key} {index}", item(listed, index).name())
-        s.see("none", getattr(tf, "get_collection<Tensorflow.Tensor>")("nobody's", ""), v1.get_collection("nobody's"))
+        s.see("none", TENSORS_IN("nobody's"), v1.get_collection("nobody's"))
 
 
 @twin("Graph.device")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from tfparity.cases.records import Bound
-from tfparity.suites.api._calls import Call, np, tf, v1
+from tfparity.suites.api._calls import Call, named, np, tf, v1
 from tfparity.suites.api.dotnet._inputs import numbers
 from tfparity.suites.api.dotnet._twin import Twin, twin
 
@@ -92,13 +92,13 @@ def a_sample_has_the_mean_and_deviation_that_were_asked_for(s: Twin, name: str) 
     s.t.expect_within(Bound("deviation", ("sample",), deviation - margin, deviation + margin))
 
 
-@twin("np.random.shuffle", way=("permutation", "shuffle"))
+@twin("np.random.shuffle", way=("random.permutation", "random.shuffle", "shuffle"))
 def shuffling_keeps_the_rows(s: Twin, way: str) -> None:
     s.t.stable = False
     rows = numbers(30, 2)
     given = s.t.host(rows)
-    if way == "shuffle":
-        s.do(np.random.shuffle(given))
-    shuffled = s.see("rows", given if way == "shuffle" else np.random.permutation(given), compare=False)
+    if in_place := way.endswith("shuffle"):
+        s.do(named(np, way)(given), np.random.shuffle(given))
+    shuffled = s.see("rows", given if in_place else np.random.permutation(given), compare=False)
     s.t.derive("sorted", lambda seen: None if seen is None else seen[numpy.argsort(seen[:, 0])], shuffled)
     s.t.derive("moved", lambda seen: not numpy.array_equal(seen, rows), shuffled)

@@ -169,3 +169,12 @@ def a_graphs_gradients_take_their_options(s: Twin, option: str) -> None:
         options = {option: [square] if option == "stop_gradients" else True}
         slope = s.do(item(v1.gradients([tf.multiply(square, x)], [x], **options), 0))
     s.fetch("gradient", graph.session(), slope)
+
+
+@twin("gradient-of-steps", op=("OnesLike", "ZerosLike", "GreaterEqual"), mode=("eager", "graph"))
+def a_step_in_the_way_adds_no_gradient(s: Twin, op: str, mode: str) -> None:
+    def body(x: Any) -> Any:
+        step = s.t.op(op, x, 0.0) if op == "GreaterEqual" else s.t.op(op, x)
+        return s.value(tf.multiply(x, tf.cast(step, "float32")))
+
+    s.t.observe("gradient", s.t.compute(mode, lambda x: s.t.gradients(body, [x])[0], VECTOR))

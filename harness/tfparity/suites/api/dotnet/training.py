@@ -17,6 +17,7 @@ OPTIMIZERS: dict[str, tuple[str, Any, dict[str, Any]]] = {
     "GradientDescent": ("GradientDescentOptimizer", 0.1, {}),
     "GradientDescent-tensor-rate": ("GradientDescentOptimizer", constant(0.1), {}),
     "Adam": ("AdamOptimizer", 0.1, {"epsilon": 0.01}),
+    "Adam-defaults": ("AdamOptimizer", 0.1, {}),
     "Adam-tensor-rate": ("AdamOptimizer", constant(0.1), {}),
 }
 
@@ -71,6 +72,8 @@ EXACT: dict[str, Initializer] = {
     "constant": lambda root: root.constant_initializer(1.5),
     "random_normal": lambda root: root.random_normal_initializer(5.0, 0.25, seed=7),
     "truncated_normal": lambda root: root.truncated_normal_initializer(5.0, 0.25, seed=7),
+    "random_normal-defaults": lambda root: root.random_normal_initializer(seed=7),
+    "truncated_normal-defaults": lambda root: root.truncated_normal_initializer(seed=7),
     "variance_scaling": lambda root: root.variance_scaling_initializer(seed=7),
 }
 

@@ -141,6 +141,11 @@ def an_integer_dtype_knows_its_size_and_its_greatest_value(s: Twin) -> None:
         s.see(dtype, net.dtypes.as_python_name(dtype), tf.as_dtype(dtype).name())
 
 
+@twin("get_positive_axis")
+def an_axis_is_counted_from_the_front(s: Twin) -> None:
+    s.see("axes", [net.array_ops.get_positive_axis(axis, 3) for axis in (-3, -1, 0, 2)], [0, 2, 0, 2])
+
+
 @twin("DeviceSpec", name=("/job:w/replica:1/task:2/device:GPU:3", "/gpu:1", "/task:0/cpu:*", "/device:TPU:0", ""))
 def a_device_name_is_parsed_and_merged(s: Twin, name: str) -> None:
     spec, base = (

@@ -1,6 +1,6 @@
 """The members of variables, and what `tf.train` does with them beside optimizing."""
 
-from tfparity.suites.api._calls import net, operator, tf, v1
+from tfparity.suites.api._calls import named, net, operator, tf, v1
 from tfparity.suites.api.dotnet._inputs import MATRIX, VECTOR, tensor
 from tfparity.suites.api.dotnet._twin import Twin, held, item, twin
 
@@ -111,3 +111,22 @@ def an_average_moves_by_its_decay(s: Twin) -> None:
         ours = net.Train.moving_averages.assign_moving_average(average, value, tensor(0.9), zero_debias=False)
         moved = s.do(ours, v1.assign_sub(average, VECTOR * 0.4))
     s.fetch("average", graph.session(), moved)
+
+
+@twin("tf.train.Optimizer-ref", name=("GradientDescentOptimizer", "AdamOptimizer"))
+def an_optimizer_trains_a_ref_variable(s: Twin, name: str) -> None:
+    with s.t.graph() as graph:
+        variable = s.t.variable(VECTOR, "ref")
+        train = s.do(named(v1.train, name)(0.1).minimize(tf.reduce_sum(tf.square(s.t.read(variable)))))
+    session = graph.session()
+    s.run(session, train)
+    s.fetch("trained", session, variable)
+
+
+@twin("tf.Variable-dtypes", dtype=("float32", "float64", "int64"))
+def a_variable_takes_numbers_of_another_type(s: Twin, dtype: str) -> None:
+    variable = s.do(tf.Variable(3, dtype=dtype))
+    s.see("made", variable)
+    s.do(variable.assign(5))
+    s.do(variable.assign_add(2))
+    s.see("updated", variable)
