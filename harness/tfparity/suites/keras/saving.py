@@ -18,7 +18,7 @@ from tfparity.suites.keras._networks import LAST, NETWORKS, X, Y, chain
 from tfparity.suites.keras._tables import LAYERS
 from tfparity.suites.keras._uses import Use, checked, given, labelled
 from tfparity.suites.keras.layers import aspects
-from tfparity.suites.models._carrying import hand_to_python, receive, saved_by_python
+from tfparity.suites.models._carrying import FILES, hand_to_python, receive, saved
 
 BEFORE, AFTER = "before saving", "after loading"
 
@@ -70,7 +70,10 @@ def _to_python(t: Scenario, subject: Subject, context: Context) -> None:
 
 
 def _from_python(t: Scenario, subject: Subject, context: Context) -> None:
-    python = saved_by_python(context, functools.partial(subject.save, save_traces=subject.traced))
+    python = saved(context, functools.partial(subject.save, save_traces=subject.traced)).seen
+    if FILES not in python:  # This reference lacks Keras 2, or a part of it. Its own attempt tells which.
+        t.by_binding(python=lambda: subject.save(t, t.step("folders.new")))
+        return
     subject.load(t, receive(t, python))
     t.expect_equal(AFTER, python[BEFORE])
 
@@ -127,7 +130,7 @@ def _with_an_activation(t: Scenario) -> Value:
 
 # Models that only Python can make.
 PYTHONS = (
-    Subject("trained", functools.partial(_trained, KERAS_2.optimizers.Adam(jit_compile=False)), [X], False, {}),
+    Subject("trained", functools.partial(_trained, KERAS_2.optimizers.Adam()), [X], False, {}),
     Subject("trained-legacy", functools.partial(_trained, KERAS_2.optimizers.legacy.Adam()), [X], False, {}),
     Subject("unknown-layer", _with_an_activation, [X], False, {}, traced=True),
 )
