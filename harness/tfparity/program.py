@@ -115,9 +115,10 @@ HANDLES = {"resource": Opaque("resource tensor"), "variant": Opaque("variant ten
 
 Seen = Array | Failure | Opaque | str | int | float | bool | None
 Status = Literal["ran", "unsupported", "harness-error", "crash", "timeout"]
-Lack = Literal["api", "gradient", "op", "kernel", "determinism", "device", "memory"]
+Lack = Literal["api", "gradient", "op", "kernel", "determinism", "device", "memory", "option"]
 """`op` is an op or attribute that the core does not have at all, as opposed to an op that the binding does not wrap.
-The last three arise only on a device other than the CPU; `device` means that the op is not known to have run there."""
+The next three arise only on a device other than the CPU; `device` means that the op is not known to have run there.
+`memory` is the machine's, and an `option` is a part that a build may leave out."""
 
 
 class Outcome(Node, frozen=True):

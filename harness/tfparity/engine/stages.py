@@ -144,6 +144,8 @@ class Stages:
             self.examples.consider(live, trial, result)
         elif trial.judgement.outcome.lacks == "memory":
             self._notes[f"{case.id} was left out on {result.target}, for want of memory"] = None
+        elif trial.judgement.outcome.lacks == "option" and not known.of(case.id).own:
+            self._notes[f"some cases were left out on {result.target}: {result.message}"] = None
         elif kind == "unanswered" and change_of(case, trial, known)[0] == "unrun":
             self._unanswered[result.target].append(result)
         elif live.target.device != "cpu" and not result.finding and change_of(case, trial, known)[0] == "fixed":

@@ -105,7 +105,7 @@ def mistaken(outcome: Outcome, message: str) -> Judgement:
 
 def _unfinished(variant: Variant, outcome: Outcome, expected: Outcome | None, by: str) -> Judgement:
     assert outcome.status != "ran"
-    if outcome.lacks == "memory":  # It tells of the machine, so nothing is lost.
+    if outcome.lacks in ("memory", "option"):  # These tell of the set-up, so nothing is lost.
         return Judgement(_PLAIN["unanswered"], outcome, message=outcome.detail)
     if outcome.status in ("unsupported", "harness-error"):
         return Judgement(_PLAIN["skipped" if outcome is SKIPPED else outcome.status], outcome, message=outcome.detail)

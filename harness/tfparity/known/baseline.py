@@ -26,6 +26,11 @@ class Held(Struct, frozen=True):
     def variants(self) -> list[str]:
         return list({name: None for record in self.records for name in record.rows})
 
+    @property
+    def own(self) -> bool:
+        """Whether it was accepted of an own build."""
+        return any(record.header.own_build for record in self.records)
+
     def failing(self) -> list[tuple[str, Row]]:
         return [(name, row) for record in self.records for name, row in record.rows.items() if row.fact.failing]
 

@@ -25,7 +25,7 @@ def invoke(
         subject = named(members.having(subject, part), part)
     name = path[-1] if path else calls.CONSTRUCTOR
     if name in _HDF5 and not any(Path(d.settings["assemblies"]).glob("libhdf5*")):
-        raise Unsupported(f"{name} was not run: this build has no HDF5 library")
+        raise Unsupported("this build has no HDF5 library", "option")
     given = [*map(_typed, arguments)], {key: _typed(value) for key, value in (keywords or {}).items()}
     if not path:
         return members.new(subject, *given)
@@ -39,7 +39,7 @@ def _root(d: Driver, path: list[str]) -> tuple[Foreign, list[str]]:
     """What the path starts at, and the rest of it."""
     assembly = Path(d.settings["assemblies"], ASSEMBLY)
     if not assembly.is_file():
-        raise Unsupported(f"Keras is not installed: there is no {ASSEMBLY} beside the binding")
+        raise Unsupported(f"Keras is not installed: there is no {ASSEMBLY} beside the binding", "option")
     runtime.load(str(assembly))
     keras = bare("Tensorflow.KerasApi").keras
     d.opened.callback(_forget, keras.backend)
