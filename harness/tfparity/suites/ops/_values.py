@@ -39,6 +39,8 @@ def generate(data: Data, dtype: str, seed: int) -> Array:
     elif "int" in dtype:
         # Never zero, which an integer may not be divided by.
         values = np.copysign(np.ceil(np.abs(values) * (50 if dtype[0] == "q" else 4)), 1 if "uint" in dtype else values)
+        # Dropping the signs spoils the order.
+        values = np.sort(values) if data.pattern == "sorted" else values
     return _converted(values, dtype, None)
 
 

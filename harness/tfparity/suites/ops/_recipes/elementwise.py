@@ -87,8 +87,9 @@ RECIPES = [
     recipe("LeakyReluGrad", call(), each(alpha=[0.5])),
     recipe(
         "ClipByValue",
-        call(x(2, 3), -1.0, 1.0),
-        call(x(2, 3), x(2, 3, high=-0.5), x(2, 3, low=0.5)),
+        # The bounds are in order in an unsigned dtype too. Kernels differ in which one wins otherwise.
+        call(x(2, 3), 0.0, 1.0),
+        call(x(2, 3), x(2, 3, low=0.1, high=0.5), x(2, 3, low=0.75)),
         bad(x(3), x(2), x(2)),
     ),
     recipe(
