@@ -47,7 +47,7 @@ def _obstacle(op: str) -> str:
         return "it is a function whose graph was not seen"
     if "PyFunc" in op:
         return "it calls back into Python"
-    if re.search("Dataset|Iterator|SeedGenerator|^Optional|^DummyMemoryCache", op):
+    if re.search("Dataset|Iterator|SeedGenerator|^DummyMemoryCache", op):
         return "it belongs to a dataset, which is not carried over, nor are the functions that it maps"
     if _OUTSIDE.search(op):
         return "it reads or writes outside the process"
