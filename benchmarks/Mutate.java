@@ -1,8 +1,10 @@
 import java.net.*;
 import java.nio.file.*;
 import java.util.*;
+import org.pitest.bytecode.analysis.ClassTree;
 import org.pitest.classinfo.ClassName;
 import org.pitest.classpath.ClassloaderByteArraySource;
+import org.pitest.mutationtest.build.intercept.javafeatures.TryWithResourcesFilter;
 import org.pitest.mutationtest.engine.MutationDetails;
 import org.pitest.mutationtest.engine.gregor.GregorMutater;
 import org.pitest.mutationtest.engine.gregor.config.Mutator;
@@ -20,7 +22,10 @@ public class Mutate {
     var mutater = new GregorMutater(source, method -> true, Mutator.fromStrings(List.of("DEFAULTS", "INLINE_CONSTS")));
     for (String row : Files.readAllLines(Path.of(arguments[0]))) {
       String[] cells = row.split(" ");
-      List<MutationDetails> faults = mutater.findMutations(ClassName.fromString(cells[0]));
+      // As in a run of PIT itself, what the compiler writes for a try with resources is left alone.
+      var written = new TryWithResourcesFilter();
+      written.begin(ClassTree.fromBytes(source.getBytes(cells[0]).get()));
+      var faults = List.copyOf(written.intercept(mutater.findMutations(ClassName.fromString(cells[0])), mutater));
       if (cells.length > 1) {
         byte[] changed = mutater.getMutation(faults.get(Integer.parseInt(cells[1])).getId()).getBytes();
         Files.write(Path.of(String.join(".", cells)), changed);

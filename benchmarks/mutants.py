@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tfparity.bindings.java import maven
+from tfparity.bindings.java.tracing import ASM
 from tfparity.execution.tracing import Line, tracing
 from tfparity.provision import inventory
 from tfparity.provision.install import install
@@ -18,7 +19,7 @@ from tfparity.provision.specs import parse_spec
 from tfparity.target import Target
 
 RELEASE = "java@1.1.0"
-PIT = "org.pitest:pitest:1.17.4"
+PIT = ("org.pitest:pitest:1.17.4", "org.pitest:pitest-entry:1.17.4", *ASM)
 MODULES = ("tensorflow-framework", "tensorflow-core-api", "ndarray")
 
 
@@ -89,7 +90,7 @@ def _mutate(rows: Sequence[str], scratch: Path) -> str:
         f"{settings['java_home']}/bin/java",
         "-XX:TieredStopAtLevel=1",
         "-cp",
-        os.pathsep.join(maven.artifacts(PIT)),
+        os.pathsep.join(maven.artifacts(*PIT)),
     ]
     command = [*java, str(Path(__file__).with_name("Mutate.java")), "classes", *settings["classpath"]]
     return subprocess.check_output(command, cwd=scratch, text=True)

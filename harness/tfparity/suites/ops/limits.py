@@ -37,7 +37,7 @@ _LARGE: dict[str, Callable[[Scenario, Value], Any]] = {
     "dimensions": lambda t, x: t.op("Neg", t.op("Reshape", x, [*[1] * 31, 2])),
     "numbers-in-an-attribute": lambda t, x: t.op("Bucketize", x, boundaries=[n / 256 for n in range(MANY)]),
     "characters-in-an-attribute": lambda t, x: t.op(
-        "StringLength", t.op("StringJoin", [t.op("AsString", x)] * 2, separator="-" * 65537)
+        "StringLength", t.op("StaticRegexReplace", t.op("AsString", x), pattern="^", rewrite="-" * 65537)
     ),
 }
 

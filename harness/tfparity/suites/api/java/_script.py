@@ -92,6 +92,10 @@ class Script:
     def hashed_alike(self, one: Any, same: Any) -> None:
         self.gives(self.j.java.util.Objects.equals(one.hashCode(), same.hashCode()), True, "equal hash codes")
 
+    def needs_init_scopes(self) -> None:
+        """Leaves the variant `unsupported` in a release whose sessions do not initialise variables by themselves."""
+        self.j.tf.withInitScope()
+
     def blame(self, cause: str) -> None:
         """Names code that other cases run too, so that its fault is one finding."""
         self.t.cause, self.t.title = cause, TITLES[cause]

@@ -26,6 +26,8 @@ TITLES = {
     "optimizers-unused-variable": "Optimizer.minimize mishandles a variable that the loss does not use",
     "orthogonal-kernel": "The Orthogonal initializer mishandles a shape of rank above 2",
     "orthogonal-wide": "The Orthogonal initializer mishandles a matrix that is wider than it is tall",
+    "slice-bounds": "A slice of an array is not cut to the array's bounds",
+    "slice-of-a-slice": "A row of a strided slice is copied as if it were contiguous",
     "softmax-cross-entropy": "Softmax cross-entropy from logits disagrees with Python's",
     "softmax-cross-entropy-axis": "Softmax cross-entropy from logits fails over any axis but the last",
     "softmax-cross-entropy-unknown-batch": "Softmax cross-entropy from logits fails when the batch size is unknown",

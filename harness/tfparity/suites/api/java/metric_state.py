@@ -30,6 +30,7 @@ def _update(metric: Any, name: str) -> Any:
 
 
 def _session(s: Script, graph: Graph) -> Any:
+    s.needs_init_scopes()
     return s.held(s.t.step("api.calls.session", graph))
 
 

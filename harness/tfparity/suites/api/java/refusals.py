@@ -111,7 +111,7 @@ def a_call_checks_its_arguments(s: Script, call: Callable[[Any], Any]) -> None:
 @script(
     "framework.graphs-only",
     "What exists only in a graph is not refused eagerly",
-    name=("Mean", "MeanTensor", "Precision", "Recall", "TruePositives", "AUC", "Adam"),
+    name=("Sum", "MeanTensor", "Precision", "Recall", "TruePositives", "AUC", "Adam"),
 )
 def state_needs_a_graph(s: Script, name: str) -> None:
     s.t.deliberate = "Metrics and optimizers work only in a graph, where Keras's also work eagerly"

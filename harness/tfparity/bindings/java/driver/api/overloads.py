@@ -7,7 +7,7 @@ from typing import Any
 import jpype
 from msgspec import Struct
 
-from tfparity.bindings.java.driver.jvm import inspected, java, list_of, tensor_type
+from tfparity.bindings.java.driver.jvm import array_of, inspected, java, list_of, tensor_type
 from tfparity.worker.seam import raw
 
 _PRIMITIVES = {
@@ -74,7 +74,7 @@ def typed(value: object, name: str, boxed: bool = False) -> object:
         return java(box).valueOf(number) if boxed or name == box else number
     if type(value) is list:
         if name.endswith("[]"):
-            return class_of(name)(value)
+            return array_of(name[:-2], value) if _is_class(name[:-2]) else class_of(name)(value)
         return list_of(
             [
                 _type(item) if type(item) is str else typed(item, "java.lang.Long") if type(item) is int else item

@@ -78,9 +78,13 @@ def a_gradient_can_order_its_ops(s: Script) -> None:
     s.t.fresh = True
 
     def ordered(tf: Any, node: Any, upstream: Any) -> Any:
-        result = tf.withControlDependencies([tf.noOp()]).math.neg(upstream.get(0))
-        s.gives(result.op().numControlInputs(), 1)
-        return s.j.java.util.Collections.singletonList(result)
+        return s.j.java.util.Collections.singletonList(
+            tf.withControlDependencies([tf.noOp()]).math.neg(upstream.get(0))
+        )
 
     s.j.TensorFlow.registerCustomGradient(_LACKING[0], ordered)
-    s.gives(_gradients(s, lambda x: s.t.op(_LACKING[0], x), _X)[0], -np.ones(2, np.float32), "gradient")
+    with s.t.graph():
+        x = s.t.constant(_X)
+        gradient = s.j.tf.gradients(s.t.op(_LACKING[0], x), [x]).dy(0).op()
+    s.gives(gradient.type(), "Neg")
+    s.gives(gradient.numControlInputs(), 1)

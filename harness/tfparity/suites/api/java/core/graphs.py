@@ -100,6 +100,7 @@ def a_name_finds_its_output(s: Script) -> None:
     prefix=("copy", "copy/"),
 )
 def a_prefix_goes_before_every_name(s: Script, prefix: str) -> None:
+    s.needs_init_scopes()
     with s.t.graph() as first:
         s.j.tf.withName("twice").math.add(variable := s.j.tf.variable(_X), variable)
     graph = s.j.Graph()

@@ -12,6 +12,7 @@ _X = np.array([1.0, 2.0], np.float32)
 
 def _counter(s: Script) -> tuple[Any, dict[str, Any]]:
     """A graph with a variable, a step that adds to it, and its product with an input."""
+    s.needs_init_scopes()
     with s.t.graph() as graph:
         tf = s.j.tf
         x, variable = tf.withName("x").placeholder("float32"), tf.withName("w").variable(_X)

@@ -45,6 +45,8 @@ def a_tensor_knows_what_it_is(s: Script, dtype: str) -> None:
     s.refuses("too few bytes", lambda: s.j.Tensor.of(dtype, shape(s, 2), 2 * size - 1), "IllegalArgument")
     s.refuses("an unknown dimension", lambda: kind.tensorOf(shape(s, -1, 3)), "IllegalArgument")
     s.refuses("null", lambda: kind.vectorOf(None), "IllegalArgument")
+    tensor.close()
+    s.refuses("after it was closed", tensor.numBytes, "IllegalState")
 
 
 @script("Tensor.of", "A tensor whose initializer throws is kept, or one of unknown size is made")

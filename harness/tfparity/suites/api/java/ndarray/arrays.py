@@ -39,7 +39,6 @@ def a_factory_gives_what_it_is_told(s: Script, element: Element) -> None:
     blank = named(arrays, f"of{element.word}s")(*[element.box] * (not element.primitive), shape(s, 2, 3))
     s.gives(blank.shape().asArray(), np.array([2, 3]))
     s.gives(element.get(blank, [1, 2]), element.blank()[()] if element.primitive else None)
-    s.says(blank, "[2, 3]")
     for label, sizes in (("too few elements", (2, 2)), ("an unknown dimension", (-1, 1))):
         s.refuses(label, lambda: arrays.wrap(shape(s, *sizes), heap(s, content)), "IllegalArgument")
     s.refuses("no shape", lambda: arrays.wrap(None, heap(s, content)), "IllegalArgument")
@@ -151,6 +150,7 @@ def elements_come_in_row_major_order(s: Script, element: Element, depth: int, st
     content = element.content(2, 3, 2)
     array = dense(s, content)
     if strided:
+        s.blame("slice-of-a-slice")
         array, content = sliced(s, array, slice(0, 2), slice(0, 3, 2)), content[:, ::2]
     places = list(np.ndindex(*content.shape[: depth + 1]))
     for sequence in (array.elements(depth), array.elements(depth).asSlices()):

@@ -7,7 +7,8 @@ import numpy as np
 
 from tfparity.suites.api._calls import named
 from tfparity.suites.api.java._script import Script, script
-from tfparity.suites.api.java.ndarray._elements import NUMBERS, dense, shape
+from tfparity.suites.api.java._titles import TITLES
+from tfparity.suites.api.java.ndarray._elements import NUMBERS, dense, shape, sliced
 
 _SHAPES = {"scalar": [], "vector": [4], "matrix": [2, 0], "rank4": [2, 3, 5, 7], "partial": [2, -1, 3]}
 
@@ -126,3 +127,10 @@ def an_index_can_come_from_an_array(s: Script) -> None:
         "a hyperslab for a tensor": lambda: s.j.tf.stridedSlice(content, [indices.hyperslab(0, 2, 2, 1)]),
     }.items():
         s.refuses(label, make)
+
+
+@script("ndarray.Indices.bounds", TITLES["slice-bounds"], span={"past": (2, 10), "before": (-10, 2)})
+def a_range_ends_where_the_array_does(s: Script, span: tuple[int, int]) -> None:
+    s.blame("slice-bounds")
+    content = NUMBERS["Int"].content(5)
+    s.gives(sliced(s, dense(s, content), slice(*span)).size(), content[slice(*span)].size)

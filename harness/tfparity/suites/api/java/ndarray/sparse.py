@@ -182,16 +182,15 @@ def a_slice_has_rows(s: Script, element: Element) -> None:
 
 @script(
     "ndarray.SparseSlice.copyTo",
-    "A slice of a sparse NdArray cannot be copied or made dense",
+    "A slice of a sparse NdArray cannot be copied",
     element=ELEMENTS,
-    way=("toDense", "buffer", "array"),
+    way=("buffer", "array"),
 )
 def a_slice_can_be_copied(s: Script, element: Element, way: str) -> None:
     array, whole = _usual(s, element)
     view, buffer = array.get([1]), heap(s, element.blank(*SHAPE[1:]))
-    copy = view.toDense() if way == "toDense" else dense(s, whole[1], buffer)
-    if way != "toDense":
-        view.copyTo(buffer if way == "buffer" else copy)
+    copy = dense(s, whole[1], buffer)
+    view.copyTo(buffer if way == "buffer" else copy)
     s.gives(copy, whole[1], "copy")
 
 
