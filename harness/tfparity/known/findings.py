@@ -17,6 +17,10 @@ class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """These three correct what was worked out."""
     upstream: str = ""
     note: str = ""
+    workaround: str = ""
+    """What a user can do instead. Only one that has been run belongs here."""
+    fixed: str = ""
+    """The first release without it, where the snapshots cannot tell."""
     covers: tuple[str, ...] = ()
     """Other ids whose results belong to this finding."""
 

@@ -1,0 +1,23 @@
+"""The known faults that compiled code may meet."""
+
+from collections import ChainMap
+from collections.abc import Iterator
+
+from tfparity.audit.code import Code
+from tfparity.audit.faults import Applicable, Place, applicable
+from tfparity.audit.matching import Matcher
+from tfparity.bindings import BINDINGS
+
+
+def met(code: Code, binding: str, version: str) -> Iterator[tuple[Applicable, Place]]:
+    findings = list(applicable(binding, version))
+    parents = ChainMap(*{id(known.release): known.release.parents for known in findings}.values())
+    matcher = Matcher(code, BINDINGS[binding].load("programs"), parents)
+    for known in findings:
+        for rule in known.traced.rules:
+            for site, way, sure in matcher.hits(rule):
+                sure = sure and rule.decisive and not way.through
+                yield (
+                    known,
+                    Place(site.file, site.line, str(site.callee), way.through, rule.condition, sure, rule.remote),
+                )
