@@ -57,6 +57,7 @@ def test_every_signature_agrees_and_an_old_core_is_told_what_it_lacks(tfparity, 
     assert "the attribute debug_name of VarHandleOp" in old["message"]
     assert "the op DisableCopyOnRead (in the function __inference__traced_save" in old["message"]
     assert done.status == 1
+    assert re.search("on java 0.3.1 the model m.* java-model-newer-than-core", done.output)
     costs = json.loads((done.out / "costs.json").read_text())
     assert {cost["target"] for cost in costs} == {"python@2.21.0/cpu", "java@1.1.0/cpu"}
     assert all(cost["median_seconds"] > 0 and cost["resident_bytes"] > 0 for cost in costs)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import json, structs
 
+from tfparity.audit.models import faults_of
 from tfparity.bindings import BINDINGS, OTHERS, REFERENCE
 from tfparity.cases import Case
 from tfparity.cases.models import Signature
@@ -78,11 +79,26 @@ def _run(
     differs = any(result.fails for result in results)
     not_run = [structs.replace(entry, fails=not differs) for entry in (*not_run, *uncompared)]
     files = {COSTS: json.format(json.encode(measured))}
-    notes += map(str, measured)
+    notes += [*map(str, measured), *_known_faults(request.model, started)]
     for written in _programs(request, loaded, plans, groups, options.out) if request.program else ():
         notes.append(written.note)
         files |= written.files
     return results, comparison.finish(results, not_run, notes, files)
+
+
+def _known_faults(model: Path, started: Sequence[LiveTarget]) -> list[str]:
+    """What other inputs than those that were tried may meet."""
+    notes = []
+    for binding, version in dict.fromkeys((live.target.binding, live.info.version) for live in started):
+        if binding == REFERENCE.name:
+            continue
+        try:
+            faults = [fault.text() for fault in faults_of(model, binding, version)]
+        except UsageError as error:
+            return [f"known faults were not looked for: {error}"]
+        notes += [f"on {binding} {version} the model {fault}" for fault in faults]
+        notes += [] if faults else [f"no known fault of {binding} {version} touches the model"]
+    return notes
 
 
 def _programs(
