@@ -37,7 +37,8 @@ def on_device(variant: Variant, expected: Outcome, device: str) -> tuple[Variant
         # GPU kernels skip some checks on purpose, and then give whatever they find.
         return variant, Outcome("unsupported", detail=f"on {device} the core does not check this input", lacks="device")
     if device == "xla" and not DRAWING.isdisjoint(_ops(variant.program)):
-        return variant, Outcome("unsupported", detail="on xla a random op ignores its seed", lacks="determinism")
+        unseeded = Outcome("unsupported", detail="on xla a random op ignores its seed", lacks="determinism")
+        return structs.replace(variant, invariants=()), unseeded
     return structs.replace(variant, tolerances=variant.tolerances | _of_sums(variant, expected)), expected
 
 
