@@ -28,6 +28,7 @@ _LIMITS: dict[str, tuple[tuple[Any, ...], dict[int, Any]]] = {
     "regularizers.L1L2": ((0.1, 0.1), {0: _FINITE, 1: _FINITE}),
     "initializers.VarianceScaling": ((1.0, "fan_in", "normal", 1), {0: _POSITIVE}),
     "losses.BinaryCrossentropy": ((False, 0.1), {1: _SHARES}),
+    "losses.CategoricalCrossentropy": ((False, 0.1), {1: _SHARES}),
     "metrics.AUC": ((2, *_TAIL), {0: ((2, [0.0, 1.0]), (1, [-0.01], [0.5, 1.01]))}),
     **{f"metrics.{name}": ((0.5, 5, *_TAIL), {0: _SHARES, 1: ((1,), (0,))}) for name in _AT_A_TARGET},
 }
