@@ -81,6 +81,7 @@ class Applicable(NamedTuple):
     traced: Traced
     release: Release
     fix: str
+    maybe_fixed: bool
 
 
 def applicable(binding: str, version: str) -> Iterator[Applicable]:
@@ -92,7 +93,10 @@ def applicable(binding: str, version: str) -> Iterator[Applicable]:
             entry = entries.get(name) or Entry(id=name, title=name)
             if version in releases or not entry.fixed or numbers(version) < numbers(entry.fixed):
                 by = f"by {traced.passes_in}" if traced.passes_in else "in no release that was run"
-                yield Applicable(entry, traced, releases[recorded], f"in {entry.fixed}" if entry.fixed else by)
+                maybe_fixed = version != recorded and bool(traced.passes_in) and not entry.fixed
+                yield Applicable(
+                    entry, traced, releases[recorded], f"in {entry.fixed}" if entry.fixed else by, maybe_fixed
+                )
 
 
 def neighbours(recorded: Iterable[str], version: str) -> list[str]:
@@ -109,6 +113,6 @@ def gathered(found: Iterable[tuple[Applicable, Place]], everything: bool = False
         places.setdefault(known.entry.id, (known, {}))[1].setdefault((place.file, place.line or place.condition), place)
     faults = [
         Fault(e.id, e.title, e.impact or traced.impact, sorted(own.values()), fix, e.workaround, e.upstream)
-        for (e, traced, _, fix), own in places.values()
+        for (e, traced, _, fix, _), own in places.values()
     ]
     return sorted(faults, key=lambda one: (not one.sure, (*get_args(Impact), None).index(one.impact), one.id))

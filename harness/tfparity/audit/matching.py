@@ -8,10 +8,12 @@ from types import ModuleType
 from typing import NamedTuple
 
 from tfparity.audit.code import Callee, Code, Method, Site, spellings
+from tfparity.audit.features import DTYPES
 from tfparity.audit.index import RECEIVER, Rule, Test, Way
 from tfparity.audit.values import Values
 
 _MODES = {"eager", "graph"}
+_DTYPES = set(DTYPES.values())
 
 
 class Hit(NamedTuple):
@@ -19,6 +21,8 @@ class Hit(NamedTuple):
     way: Way
     sure: bool
     """Constants of the code meet all that is asked of the call's arguments."""
+    remote: bool = False
+    """The dtype that it takes appears only in other methods."""
 
 
 class Matcher:
@@ -49,7 +53,8 @@ class Matcher:
                 sure = hit.sure and one_mode and all(any(other.sure for other in hits) for hits in beside)
                 # A further call is shown too where its arguments are what is at fault.
                 blamed = (other for hits in beside for other in hits if other.way.tests and other.sure)
-                yield from (one._replace(sure=sure) for one in (hit, *blamed))
+                remote = not _DTYPES.intersection(rule.traits) <= self._traits[method]
+                yield from (one._replace(sure=sure, remote=remote) for one in (hit, *blamed))
 
     def _note(self, code: Code, method: Method, site: Site, meanings: list[Callee]) -> None:
         home = self._homes[method]

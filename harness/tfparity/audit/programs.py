@@ -15,9 +15,11 @@ def met(code: Code, binding: str, version: str) -> Iterator[tuple[Applicable, Pl
     matcher = Matcher(code, BINDINGS[binding].load("programs"), parents)
     for known in findings:
         for rule in known.traced.rules:
-            for site, way, sure in matcher.hits(rule):
-                sure = sure and rule.decisive and not way.through
+            for site, way, sure, remote in matcher.hits(rule):
+                sure = sure and rule.decisive and not way.through and not known.maybe_fixed
                 yield (
                     known,
-                    Place(site.file, site.line, str(site.callee), way.through, rule.condition, sure, rule.remote),
+                    Place(
+                        site.file, site.line, str(site.callee), way.through, rule.condition, sure, rule.remote or remote
+                    ),
                 )

@@ -51,7 +51,7 @@ class Example:
     def about(self) -> str:
         """The op, the function or the leak that its case tests; empty for a story of several steps."""
         suite, _, name = self.sample.case.partition("/")
-        if self.sample.op or (self.is_of_a_function and self.last_name[0].isupper()):
+        if self.sample.op or (self.is_of_a_function and self.last_name[:1].isupper()):
             # A class may have several cases, each for one aspect.
             return f"{suite}/{self.sample.op or self.last_name}"
         return self.sample.case if self.is_of_a_function or name.startswith("leak") else ""

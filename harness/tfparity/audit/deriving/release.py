@@ -27,19 +27,20 @@ def derive(examples: Sequence[Example], library: Library, shipped: Shipped) -> R
     seen = {method for example in examples for calls in example.calls.values() for method, _ in calls}
     passing, findings = by_finding.pop(""), {}
     for name, failing in by_finding.items():
-        entry, first = shipped.entries.get(name) or Entry(id=name), failing[0].sample
-        in_core = (entry.layer or shipped.row(first.case, first.variant.name).layer) in ("core", "core-version")
+        entry = shipped.entries.get(name) or Entry(id=name)
+        layers = {one: entry.layer or shipped.row(one.sample.case, one.sample.variant.name).layer for one in failing}
+        in_core = {one.sample.case for one in failing if layers[one] in ("core", "core-version")}
         traced = findings[name] = Traced(
             models=list(models.loading_rules(failing, passing, f"{entry.title} {entry.note}"))
         )
         for learnt in learner.rules(failing, entry.title, entry.note):
             # Whoever builds the op meets a fault of its kernel or of its gradient.
             sample = learnt.failing[0].sample
-            op = sample.op if in_core or sample.case.startswith("gradients/") else ""
+            op = sample.op if sample.case in in_core or sample.case.startswith("gradients/") else ""
             rule = _rule(learnt, library, op, tested, seen, learner.is_common(learnt.subject))
             if rule not in traced.rules and all(rule.needs):
                 traced.rules.append(rule)
-        for case in dict.fromkeys(one.sample.case for one in failing if in_core and one.about.startswith("ops/")):
+        for case in sorted(case for case in in_core if case.startswith("ops/")):
             traced.models += models.op_rules(*([e for e in by_case[case] if e.sample.finding == f] for f in (name, "")))
     return Release(findings, _parents(library, findings))
 
@@ -47,14 +48,15 @@ def derive(examples: Sequence[Example], library: Library, shipped: Shipped) -> R
 def _rule(learnt: Learnt, library: Library, op: str, tested: set[Family], seen: set[Method], common: bool) -> Rule:
     """With an `op`, whatever builds it counts as the subject. `seen` are the methods that some variant calls."""
     needs: list[list[Way]] = []
-    for family in dict.fromkeys(clause.family for clause in learnt.clauses if clause.family):
+    families = dict.fromkeys(clause.family for clause in learnt.clauses if clause.family)
+    # What does not surely fail where it was recorded says even less of other calls.
+    deepest = 0 if learnt.passing or learnt.remote or common or len(families) > 1 else _DEEPEST
+    for family in families:
         asked = [clause for clause in learnt.clauses if clause.family == family]
         methods = [method for example in learnt.failing for method in fitting(example, family, asked)]
         if not common and all(clause.overload is None for clause in asked):
             methods += [one for one in library.families[family] if one not in seen and not library.delegate(one)]
         first = following.starts((*methods, *library.builders.get("" if needs else op, ())), asked)
-        # What does not surely fail where it was recorded says even less of other calls.
-        deepest = 0 if learnt.passing or learnt.remote or common else _DEEPEST
         needs.append(following.ways(library, first, set() if op else tested, not needs, deepest))
     traits = [clause.trait for clause in learnt.clauses if clause.trait]
     shown = [trait for trait in traits if trait in learnt.failing[0].traits]
