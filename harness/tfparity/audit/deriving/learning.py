@@ -83,7 +83,11 @@ class Learner:
                 subject, named = chosen
                 own, left = fit(left, [Clause(subject)]), [one for one in left if subject not in one.calls]
                 # A case about something else may make the same call and not look at what is wrong with it.
-                peers = [example for example in self._passing if not (topic and named) or example.about == topic]
+                # But one named for a special use, such as `GradientTape-nested`, says nothing of the usual ones.
+                apart = topic and named and not (own[0].is_of_a_function and "-" in own[0].sample.case)
+                peers = [example for example in self._passing if not apart or example.about == topic]
+                if not peers and self.is_common(subject) and not topic.startswith("lifetime/"):
+                    peers = self._passing
                 clauses = [Clause(subject), *_implied(own, subject, title)]
                 # Where a case has no passing variant, those that fail otherwise tell what this finding is not about.
                 others = (e for e in self._examples if e.about == topic and e.sample.finding != own[0].sample.finding)
