@@ -24,6 +24,7 @@ _SUMMING = re.compile(
 _TRANSFORMING = re.compile(
     r"Conv(2D|3D|$)|FFT|LSTM|GRU|^Matrix(Solve|Inverse|Tri|Square|Log|Det)|Cholesky|^(Lu|Qr|Svd)$|Eig"
 )
+_ROUNDING_DOWN = {"FloorDiv", "TruncateDiv"}
 _MAGNIFICATION = 16
 _EPSILON = {"float16": 2**-10, "bfloat16": 2**-7, "float32": 2**-23, "complex64": 2**-23}
 """The usual tolerance of the 64-bit floats already allows for any sum that a case has."""
@@ -43,7 +44,14 @@ def on_device(variant: Variant, expected: Outcome, device: str) -> tuple[Variant
 
 
 def same_on_every_device(program: Program) -> bool:
-    return not any(map(_OF_THE_DEVICE.search, _ops(program))) and not _casts_out_of_range(program)
+    if any(map(_OF_THE_DEVICE.search, _ops(program))) or _casts_out_of_range(program):
+        return False
+    # A quotient that one device rounds to 16 bits first may fall on the other side of a whole number.
+    if _ops(program) & _ROUNDING_DOWN and any(array.dtype.endswith("float16") for array in _floats(program)):
+        return False
+    # What an output holds that was not asked for is left open.
+    given = (part for step in steps_of(program.steps) for part in step.arguments if isinstance(part, Fields))
+    return not any(one.fields.get(name) is False for one in given for name in ("compute_v", "compute_uv"))
 
 
 def _casts_out_of_range(program: Program) -> bool:
