@@ -127,8 +127,11 @@ def a_dtype_knows_its_kind(s: Twin, question: str) -> None:
 
 @twin("dtypes.tf_dtype_from_name")
 def a_dtype_is_found_by_its_name(s: Twin) -> None:
-    for dtype in ("int16", "uint16", "int32", "uint32", "int64", "uint64", "float16", "float32", "float64", "string"):
-        s.see(dtype, net.dtypes.is_compatible_with(net.dtypes.tf_dtype_from_name(dtype), dtype), True)
+    alike = ("int16", "uint16", "int32", "uint32", "int64", "uint64", "float16", "float32", "float64", "string")
+    of_csharp = {"Boolean": "bool", "SByte": "int8", "Byte": "uint8", "Char": "uint8", "Single": "float32"}
+    of_csharp |= {"Double": "float64", "Complex": "complex128"}
+    for name, dtype in ({name: name for name in alike} | of_csharp).items():
+        s.see(name, net.dtypes.is_compatible_with(net.dtypes.tf_dtype_from_name(name), dtype), True)
     s.see("another", net.dtypes.is_compatible_with("int32", "int64"), tf.int32.is_compatible_with("int64"))
 
 
