@@ -123,7 +123,7 @@ NETWORKS = {
     "two-outputs": Network(two_outputs, outputs=2),
     "residual": Network(_residual),
     "shared-layer": Network(_shared),
-    "nested": Network(_nested),
+    "nested": Network(_nested, causes=dict.fromkeys(("reloaded", "from-python"), "save.nested")),
     "convolutional": Network(_normalized, (IMAGES,), pool=abs(POOL) + 0.1),
     "masked": Network(
         _masked, (WORDS,), causes={"": "masking", "reloaded": GRAPH_MODE, "from-python": "load-input_length"}

@@ -11,8 +11,8 @@ from msgspec import Struct, structs
 
 from tfparity.cases import Case, Context, Scenario, Value
 from tfparity.cases.expectations import Observation
-from tfparity.suites.api._calls import Held
-from tfparity.suites.keras._both import KERAS_2, Build, keras, keras_case, make, of, within
+from tfparity.suites.api._calls import KERAS, Entry, Held
+from tfparity.suites.keras._both import KERAS_2, TF, Both, Build, keras, keras_case, make, of, within
 from tfparity.suites.keras._layer import MSE, POOL, QUIET, ROUNDING, Layer, answer, compiled, fill, seed
 from tfparity.suites.keras._networks import LAST, NETWORKS, X, Y, chain
 from tfparity.suites.keras._tables import LAYERS
@@ -149,7 +149,10 @@ def _weights_alone(t: Scenario, use: Use) -> None:
     rounds, into_another = use.inputs
     writer = chain(t)
     reader = chain(t) if into_another else writer
-    file = within(t, t.step("folders.new"), "weights.h5")
+    folder = t.step("folders.new")
+    # In a reproducer the folder is only a name.
+    make(t, Both(Entry("System.IO.Directory.CreateDirectory", KERAS), TF.io.gfile.makedirs)(folder))
+    file = within(t, folder, "weights.h5")
     for number in range(1, rounds + 1):
         fill(t, writer, POOL[::-1] * number)
         make(t, of(writer).save_weights(file))

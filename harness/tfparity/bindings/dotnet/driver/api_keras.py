@@ -68,7 +68,7 @@ def _plain(value: Any) -> object:
     if is_a(value, "Tensorflow.Keras.Engine.KerasTensor"):
         value = value.original_tensors
     if is_a(value, "Tensorflow.Tensors"):
-        return value.Single if raw(value).Length == 1 else [*value.Flatten()]
+        return value.Single if raw(value).Length <= 1 else [*value.Flatten()]
     if members.is_interface(value) and type(raw(value)).__name__ in ("IVariableV1", "IKerasConfig"):
         return value.__implementation__
     kind = type(raw(value)).__name__

@@ -45,7 +45,7 @@ class Language(Dialect):
 
     def attribute(self, held: Held, name: str) -> Plan | None:
         if name == "__implementation__":  # pythonnet's way from an interface to the object; C# casts where it is used.
-            return Plan(held.code, "path", held.name, held.static)
+            return Plan(held.code, "path", held.name, reflected(system().Object))
         found = [] if held.owner else types.members(self._class(held), name)
         member = next((m for m in found if types.is_member(m, "Property") or types.is_member(m, "Field")), None)
         if member is None:
