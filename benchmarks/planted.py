@@ -73,8 +73,9 @@ def main() -> None:
             sys.exit("The run fails with no fault planted, so it can tell nothing.")
         if mutant and fails(build, cases[mutant], known):
             caught.add(mutant)
-    for mutant in cases:
-        print("caught  " if mutant in caught else "survived" if cases[mutant] else "not run ", mutant)
+            print("caught  ", mutant, flush=True)
+    for mutant in (one for one in cases if one not in caught):
+        print("survived" if cases[mutant] else "not run ", mutant)
     print(f"{asked.module}, seed {asked.seed}: {len(caught)} of {len(cases)} fail the run")
 
 
