@@ -76,6 +76,8 @@ class Language(Dialect):
             return _cast(method, given[0])
         if held.owner is not None:
             return self._invocation(held.owner, held.name, held.static, arguments, keywords)
+        if not isinstance(held.value, type) and types.members(self._class(held), "__call__"):
+            return self._invocation(held, "__call__", None, arguments, keywords)
         if not isinstance(held.value, type):
             method, given = self._resolve(types.members(self._class(held), "Invoke"), arguments, keywords)
             return Plan((*self._receiver(held, method), "(", *joined(given), ")"), static=method.ReturnType)
