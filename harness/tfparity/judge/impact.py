@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tfparity.cases.arrays import to_numpy
 from tfparity.cases.records import Variant
 from tfparity.judge.verdict import Judgement
 from tfparity.program import Array, Failure, parts, steps_of
@@ -55,4 +54,7 @@ def _should_fail(variant: Variant, judgement: Judgement) -> bool:
 def _usual(array: Array) -> bool:
     if array.dtype not in _USUAL_DTYPES or 0 in array.shape:
         return False
-    return array.dtype != "float32" or bool(np.isfinite(to_numpy(array)).all())
+    # Some cases give less data than the shape needs.
+    return array.dtype != "float32" or bool(
+        np.isfinite(np.frombuffer(array.data, np.float32, len(array.data) // 4)).all()
+    )
