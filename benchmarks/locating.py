@@ -40,9 +40,7 @@ def planted(module: str, seed: int, count: int) -> None:
             seconds.append(timing.seconds)
             right += any(place.startswith(f"{mutant.line.file}:") for place in failing[0].source[:3])
         print(f"{timing.seconds:.1f} s", mutant, *(Path(place).name for one in failing[:1] for place in one.source[:3]))
-    print(
-        f"{module}: {right} of the {len(seconds)} that failed the run, in a median of {statistics.median(seconds):.1f} s"
-    )
+    print(f"{module}: {right} of the {len(seconds)} that failed, in a median of {statistics.median(seconds):.1f} s")
 
 
 def main() -> None:
