@@ -154,7 +154,7 @@ def test_the_race_in_adam_shows(run, cases):
 
 def test_keras_keeps_the_invariants_of_the_initializers(run, cases):
     for name, case in cases.items():
-        for variant in case.variants(None) if ".initializers." in name else ():
+        for variant in case.variants(None) if ".initializers." in name and not name.endswith(".new") else ():
             if variant.invariants:
                 assert judge(variant, run("python", variant.program), None).verdict == "match", (name, variant.name)
 

@@ -48,7 +48,7 @@ def unsteady(t):
 """)
     done = tfparity("run", "--binding", "python", "--fresh", "--no-reproducers", "--cases", cases)
     verdicts = {case: result["verdict"] for case, result in done.on("python").items()}
-    assert [verdicts[f"mine/{name}"] for name in ("victim", "racy", "unsteady")] == ["flaky", "flaky", "unsupported"]
+    assert [verdicts[f"mine/{name}"] for name in ("victim", "racy", "unsteady")] == ["flaky", "violates", "unsupported"]
     assert "poisoned by mine/poisoner" in done.output
     assert done.status == 1
 

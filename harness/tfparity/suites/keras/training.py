@@ -38,14 +38,17 @@ def _model(t: Scenario, use: Use) -> Value:
     return compiled(t, build(t), *settings)
 
 
-def _fitted(t: Scenario, model: Value, call: Both) -> None:
-    t.observe("history", make(t, of(make(t, call)).history()))
+def _fitted(t: Scenario, model: Value, call: Both, history: bool = True) -> None:
+    fitted = make(t, call)
+    if history:
+        t.observe("history", make(t, of(fitted).history()))
     t.observe("weights", t.step("layers.weights", model))
 
 
 def _fit(t: Scenario, use: Use) -> None:
     model = _model(t, use)
-    _fitted(t, model, of(model).fit(*use.arguments, **IN_ORDER | dict(use.keywords)))
+    # With several outputs, the history's keys hold the layers' names, which count up through the process.
+    _fitted(t, model, of(model).fit(*use.arguments, **IN_ORDER | dict(use.keywords)), two_outputs not in use.inputs)
 
 
 def _evaluate(t: Scenario, use: Use) -> None:
