@@ -41,7 +41,7 @@ def models(tmp_path_factory):
 @pytest.fixture
 def tfparity(tfparity):
     """Serving programs take as long again, so only their own tests have them written."""
-    return lambda *arguments, program=False: tfparity(*arguments, *["--no-program"] * (not program))
+    return lambda *given, program=False: tfparity(*given, *["--no-program"] * (given[0] == "model" and not program))
 
 
 def test_every_signature_agrees_and_an_old_core_is_told_what_it_lacks(tfparity, models, tmp_path):

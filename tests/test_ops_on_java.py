@@ -24,4 +24,4 @@ def test_faults_of_each_kind_are_found_and_known(tfparity):
     assert verdicts("gradients/Mean/plain/float32/graph") == {"match"}
     compared = {entry["subject"]: entry["compared"] for entry in done.run["coverage"]}
     assert compared["gradients"] == ["LogSoftmax", "Mean"]
-    assert "SegmentProd" not in compared["ops"]
+    assert "SegmentProd" in compared["ops"]

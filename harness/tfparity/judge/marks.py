@@ -96,6 +96,7 @@ def steady_message(message: str) -> str:
 def of_any_node(failure: Failure) -> Failure:
     """Where several nodes of a graph fail, a session reports whichever comes first. They share only their wording."""
     wording, node, _ = failure.message.partition("[[{{node")
+    wording = re.sub(r"(?s)(?<=for placeholder tensor) .*", "", wording)
     return structs.replace(failure, message=re.sub(r"\d+", "#", steady_message(wording))) if node else failure
 
 

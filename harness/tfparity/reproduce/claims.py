@@ -56,12 +56,12 @@ def claim_of(failing: Failing, shows: dict[str, Show], printed: str, binding: st
         return Ends("throwing", failing.outcome.failure.type if failing.outcome.failure else "")
     if isinstance(wanted, Failure) and culprit != ERROR:
         return Ends("throwing", accident)
+    if culprit in shows and shows[culprit].form == "token" and not isinstance(invariant, Holds):
+        return Shows(shows[culprit].text, negated=True)
     if accident and not isinstance(invariant, Holds):
         return Ends("normally")
     if isinstance(invariant, Holds) or culprit not in failing.labels or shows[culprit].form == "logged":
         raise Inexpressible(f"the case holds {culprit} to a rule of its own")
-    if shows[culprit].form == "token":
-        return Shows(shows[culprit].text, negated=True)
     tolerance = tolerance_of(failing.variant, culprit, wanted) or _EXACT
     if least := _PRINTING.get(wanted.dtype if isinstance(wanted, Array) else "float32" * isinstance(wanted, float)):
         tolerance = Tolerance(max(least, tolerance.relative), tolerance.absolute)

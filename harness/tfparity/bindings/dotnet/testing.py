@@ -41,13 +41,11 @@ def whole(printer: Language, name: str, ends: Ends | None, comments: list[str], 
     printer.imports |= {MSTEST, "System.Globalization"}
     usings, body, helpers = printer.parts(body)
     if ends:
-        unless = f" when (thrown.GetType().Name != {quoted(ends.but)})" if ends.but else ""
+        other = [f"Assert.AreNotEqual({quoted(ends.but)}, thrown.GetType().Name);"] if ends.but else []
+        caught = [f"catch (Exception{' thrown' * len(other)})", *printer.braced([*other, "return;"])]
         endings = {
             "normally": ["catch (Exception thrown) { Assert.Fail(thrown.ToString()); }"],
-            "throwing": [
-                f"catch (Exception{' thrown' * bool(unless)}){unless} {{ return; }}",
-                'Assert.Fail("no exception");',
-            ],
+            "throwing": [*caught, 'Assert.Fail("no exception");'],
             "either": ["catch (Exception) { } // Only a crash is wrong."],
         }
         body = ["try", *printer.braced(body), *endings[ends.how]]
