@@ -126,7 +126,7 @@ def test_every_kind_of_fault_is_verified_in_java(in_java):
 def test_a_reproducer_is_short_idiomatic_and_free_of_the_harness(in_java, lanes, tmp_path):
     made = in_java["aliasing"]
     source = made.files["Repro.java"]
-    assert sorted(made.files) == ["Repro.java", "pom.xml", "repro.py"]
+    assert set(made.files) == {"Repro.java", "pom.xml", "repro.py", made.test}
     assert "tfparity" not in "".join(made.files.values()).lower()
     assert "tf.constant(new float[] {1.0f, 1.0f, 1.0f})" in source
     assert "try (var graph = new Graph())" in source
