@@ -60,7 +60,7 @@ def _findings(section: outline.Section, out: Path) -> Iterator[str]:
         if index < IN_FULL and (failing or len(findings) == 1):
             yield from _finding(finding, out)
             continue
-        link = f" ({finding.upstream})" * bool(finding.upstream)
+        link = f" ({_STANDINGS[finding.standing]}: {finding.upstream})" * bool(finding.upstream)
         yield f"  {finding.id} on {finding.target}: {finding.title}{link}"
         if not failing:
             yield f"    {outline.clipped(finding.elsewhere or finding.message, _WIDTH)}"

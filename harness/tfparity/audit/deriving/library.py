@@ -102,6 +102,11 @@ class Library:
         callees = (method.callee._replace(owner=heir) for heir in self.heirs.get(method.callee.owner, ()))
         return [self.code.methods[callee] for callee in callees if callee in self.code.methods]
 
+    def is_polymorphic(self, method: Method) -> bool:
+        """Whether it only declares what several classes implement, themselves or through an ancestor."""
+        heirs = (self.method(method.callee._replace(owner=heir)) for heir in self.heirs.get(method.callee.owner, ()))
+        return method.abstract and len({one.callee for one in heirs if one and not one.abstract}) > 1
+
     def delegate(self, method: Method) -> tuple[Method, Site] | None:
         """The one overload that it hands its work to; or a method whose name its own extends, if it calls no other."""
         callee = method.callee

@@ -51,17 +51,21 @@ def _rule(learnt: Learnt, library: Library, op: str, tested: set[Family], seen: 
     families = dict.fromkeys(clause.family for clause in learnt.clauses if clause.family)
     # What does not surely fail where it was recorded says even less of other calls.
     deepest = 0 if learnt.passing or learnt.remote or common or len(families) > 1 else _DEEPEST
+    remote = learnt.remote
     for family in families:
         asked = [clause for clause in learnt.clauses if clause.family == family]
         methods = [method for example in learnt.failing for method in fitting(example, family, asked)]
         if not common and all(clause.overload is None for clause in asked):
             methods += [one for one in library.families[family] if one not in seen and not library.delegate(one)]
+        # The fault is in one of the method's implementations, and a call does not show which one it reaches.
+        if len(families) == 1 and any(library.is_polymorphic(method) for method in methods):
+            remote, deepest = remote or not any(clause.test for clause in asked), 0
         first = following.starts((*methods, *library.builders.get("" if needs else op, ())), asked)
         needs.append(following.ways(library, first, set() if op else tested, not needs, deepest))
     traits = [clause.trait for clause in learnt.clauses if clause.trait]
     shown = [trait for trait in traits if trait in learnt.failing[0].traits]
     decisive = bool(learnt.failing[0].about) and not learnt.passing and set(traits) <= {"eager", "graph"}
-    return Rule(needs, shown, wording.condition(learnt, library), decisive, common, learnt.remote)
+    return Rule(needs, shown, wording.condition(learnt, library), decisive, common, remote)
 
 
 def _parents(library: Library, findings: Mapping[str, Traced]) -> dict[str, list[str]]:
