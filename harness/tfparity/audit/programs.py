@@ -17,9 +17,7 @@ def met(code: Code, binding: str, version: str) -> Iterator[tuple[Applicable, Pl
         for rule in known.traced.rules:
             for site, way, sure, remote in matcher.hits(rule):
                 sure = sure and rule.decisive and not way.through and not known.maybe_fixed
-                yield (
-                    known,
-                    Place(
-                        site.file, site.line, str(site.callee), way.through, rule.condition, sure, rule.remote or remote
-                    ),
-                )
+                # What usual input does not meet needs an argument that shows the input to be unusual.
+                unshown = known.entry.ordinary is False and all(test.how == "from" for test in way.tests)
+                remote = remote or rule.remote or unshown
+                yield known, Place(site.file, site.line, str(site.callee), way.through, rule.condition, sure, remote)
