@@ -36,7 +36,7 @@ PROGRAMS = {
     "Descends": (f"{LOSS} new GradientDescent(graph).minimize(loss);", "", []),
     "Inherits": ("", "class Mine extends Nadam { Mine() { super(null); } }", ["java-optimizers.Nadam"]),
     "Refers": ("java.util.function.Function<Graph, Object> make = Adamax::new;", "", ["java-optimizers.Adamax"]),
-    "Follows": ("Adam.createAdamMinimize(tf.scope(), x, 1, 1, 1, 1);", "", ["java-optimizers.Adam"]),
+    "Follows": ("tf.shape.squeeze(tf.shape(x));", "", ["java-Shapes.squeeze"]),
     "Uniform": ("new Glorot<>(Distribution.UNIFORM, 1L);", "", [UNIFORM]),
     "Dense": ("new Glorot<>(Distribution.NORMAL, 1L).call(tf, tf.array(3L, 4L), null);", "", []),
     "Kernel": ("new Glorot<>(Distribution.NORMAL, 1L).call(tf, tf.array(3L, 3L, 4L, 8L), null);", "", [FANS]),
