@@ -15,6 +15,7 @@ def test_each_fault_is_one_finding_of_the_binding(tfparity, dotnet_spec):
         "dotnet-empty-list-input",
         "dotnet-gradients-MatMul",
         "dotnet-list-input-first-element",
+        "dotnet-mistyped-input-cast",
         "dotnet-numpy-recodes-strings",
     }
     results = run.on("dotnet")
