@@ -42,8 +42,8 @@ class Locator:
         for finding, group in groups.items():
             self._targets[target.id] = target
             samples = self._samples[target.id].setdefault(finding, {})
-            if len(samples) < CASES:
-                samples.setdefault(results[0].case_id, _sample(group, trials))
+            if len(samples) < CASES and results[0].case_id not in samples:
+                samples[results[0].case_id] = _sample(group, trials)
 
     def located(self, findings: Sequence[Finding]) -> Iterator[tuple[tuple[str, str], tuple[str, ...]]]:
         for name, target in self._targets.items():

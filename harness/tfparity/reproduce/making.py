@@ -169,8 +169,8 @@ def _test(work: Work) -> tuple[toolchain.Source, toolchain.Source] | None:
 def _try_test(work: Work, test: toolchain.Source, built: toolchain.Built, folder: Path) -> None:
     """A test must compile. That of a new finding must also fail, which for a known one was seen when it was new."""
     assert work.best
-    (attempt, draft), failing = work.best, work.best[0].failing
-    tries = range(RACE_RUNS if attempt.failing.fickle else 1)
+    failing, draft = work.best[0].failing, work.best[1]
+    tries = range(RACE_RUNS if failing.fickle else 1)
     runs = (toolchain.run(work.request.target, built, _seconds(failing), _furnished(folder, draft)) for _ in tries)
     if built.command and (work.request.finding.known or any(testing.fails(failing, ran) for ran in runs)):
         work.test = test
